@@ -1,0 +1,30 @@
+#![no_std]
+#![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
+
+mod big_endian;
+#[cfg(feature = "hazmat")]
+mod field_check;
+mod gray;
+mod lfsr;
+mod lfsr_table;
+mod polynomial;
+mod tower;
+
+pub use big_endian::{Be127, Be128, Be256, Be512, BigEndian, Double};
+pub use gray::{Gray, GraySequence, gray};
+pub use lfsr::{Feedback, Lfsr, Word};
+pub use lfsr_table::aliases::*;
+pub use tower::{Field, NamedField, Type0, Type1, Type2, Type3, Type4};
+
+/// An LFSR or a field of your own. A poor choice breaks the mode that uses it.
+#[cfg(feature = "hazmat")]
+pub mod hazmat {
+    pub use crate::field_check::{Checked, FieldError};
+    pub use crate::lfsr::Tap;
+    pub use crate::tower::Tower;
+}
+
+mod sealed {
+    pub trait Sealed {}
+}
