@@ -1,0 +1,145 @@
+//! Macros that give a scheme's public type the RustCrypto traits.
+
+/// Implements `AeadInOut` and `Start` for a tuple struct whose first field is a `Secret` of the mode.
+#[macro_export]
+macro_rules! aead_traits {
+    (impl[$($generics:tt)*] $scheme:ty as $mode:ty $(where $($bounds:tt)*)?) => {
+        impl<$($generics)*> $crate::aead::AeadInOut for $scheme $(where $($bounds)*)? {
+            #[inline]
+            fn encrypt_inout_detached(
+                &self,
+                nonce: &$crate::aead::Nonce<Self>,
+                associated_data: &[u8],
+                buffer: $crate::aead::inout::InOutBuf<'_, '_, u8>,
+            ) -> $crate::aead::Result<$crate::aead::Tag<Self>> {
+                $crate::one_call::check_lengths::<$mode>(associated_data.len(), buffer.len())?;
+                let state = $crate::Mode::start(&*self.0, nonce, associated_data);
+                Ok($crate::one_call::seal(&*self.0, state, buffer))
+            }
+
+            #[inline]
+            fn decrypt_inout_detached(
+                &self,
+                nonce: &$crate::aead::Nonce<Self>,
+                associated_data: &[u8],
+                buffer: $crate::aead::inout::InOutBuf<'_, '_, u8>,
+                tag: &$crate::aead::Tag<Self>,
+            ) -> $crate::aead::Result<()> {
+                if $crate::one_call::check_lengths::<$mode>(associated_data.len(), buffer.len()).is_err() {
+                    return Err($crate::one_call::refuse(buffer));
+                }
+                let start = || $crate::Mode::start(&*self.0, nonce, associated_data);
+                $crate::one_call::open(&*self.0, start, buffer, tag)
+            }
+
+            fn encrypt_in_place(
+                &self,
+                nonce: &$crate::aead::Nonce<Self>,
+                associated_data: &[u8],
+                buffer: &mut dyn $crate::aead::Buffer,
+            ) -> $crate::aead::Result<()> {
+                $crate::one_call::check_lengths::<$mode>(associated_data.len(), buffer.len())?;
+                $crate::one_call::seal_and_append(self, nonce, associated_data, buffer)
+            }
+        }
+
+        impl<$($generics)*> $crate::staged::Start for $scheme $(where $($bounds)*)? {
+            type Mode = $mode;
+
+            #[inline]
+            fn start<'a>(
+                &'a self,
+                nonce: &$crate::aead::Nonce<Self>,
+                associated_data: &'a [u8],
+            ) -> $crate::aead::Result<$crate::staged::Message<'a, Self>> {
+                $crate::one_call::check_lengths::<$mode>(associated_data.len(), 0)?;
+                Ok($crate::staged::Message::new(&*self.0, $crate::Mode::start(&*self.0, nonce, associated_data)))
+            }
+        }
+    };
+}
+
+/// Implements `StartInPieces` for such a struct.
+#[macro_export]
+macro_rules! start_in_pieces {
+    (impl[$($generics:tt)*] $scheme:ty $(where $($bounds:tt)*)?) => {
+        impl<$($generics)*> $crate::staged::StartInPieces for $scheme $(where $($bounds)*)? {
+            fn start_in_pieces(&self, nonce: &$crate::aead::Nonce<Self>) -> $crate::staged::AssociatedData<'_, Self> {
+                $crate::staged::AssociatedData::new(&*self.0, nonce, None)
+            }
+        }
+    };
+}
+
+/// Implements the `digest` traits for a tuple struct of a `Secret<Mac<_>>`.
+#[macro_export]
+macro_rules! mac_traits {
+    (impl[$($generics:tt)*] $mac:ty, output $size:ty $(where $($bounds:tt)*)?) => {
+        impl<$($generics)*> digest::MacMarker for $mac $(where $($bounds)*)? {}
+
+        impl<$($generics)*> digest::OutputSizeUser for $mac $(where $($bounds)*)? {
+            type OutputSize = $size;
+        }
+
+        impl<$($generics)*> digest::Update for $mac $(where $($bounds)*)? {
+            #[inline]
+            fn update(&mut self, data: &[u8]) {
+                self.0.update(data);
+            }
+        }
+
+        impl<$($generics)*> digest::FixedOutput for $mac $(where $($bounds)*)? {
+            #[inline]
+            fn finalize_into(mut self, out: &mut digest::Output<Self>) {
+                digest::FixedOutputReset::finalize_into_reset(&mut self, out);
+            }
+        }
+
+        impl<$($generics)*> digest::Reset for $mac $(where $($bounds)*)? {
+            #[inline]
+            fn reset(&mut self) {
+                self.0.reset();
+            }
+        }
+
+        impl<$($generics)*> digest::FixedOutputReset for $mac $(where $($bounds)*)? {
+            #[inline]
+            fn finalize_into_reset(&mut self, out: &mut digest::Output<Self>) {
+                *out = $crate::one_call::truncate(self.0.finish());
+            }
+        }
+    };
+}
+
+/// Implements a `Debug` that shows only the name, and `ZeroizeOnDrop`, for a type whose secrets are all in `Secret`s.
+/// A block cipher may keep its own elsewhere, so a type that holds one is `ZeroizeOnDrop` only if that is.
+#[macro_export]
+macro_rules! opaque {
+    (impl[$($generics:tt)*] $type:ty, named $name:expr $(, wraps $cipher:ty)? $(; where $($bounds:tt)*)?) => {
+        impl<$($generics)*> core::fmt::Debug for $type $(where $($bounds)*)? {
+            fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+                f.debug_struct($name).finish_non_exhaustive()
+            }
+        }
+
+        impl<$($generics)*> $crate::zeroize::ZeroizeOnDrop for $type
+        where
+            $($cipher: $crate::zeroize::ZeroizeOnDrop,)?
+            $($($bounds)*)?
+        {
+        }
+    };
+}
+
+/// Declares a public sealed trait for the listed `typenum` sizes. `cargo check` refuses any other with `message`.
+#[macro_export]
+macro_rules! sizes {
+    ($(#[doc = $doc:literal])* pub trait $name:ident, $message:literal: $($size:ident)+) => {
+        $(#[doc = $doc])*
+        // Sealed by the orphan rule: `Unsigned` is sealed itself, so every size is a foreign type.
+        #[diagnostic::on_unimplemented(message = $message, label = "out of range")]
+        pub trait $name: $crate::aead::array::ArraySize {}
+
+        $(impl $name for $crate::aead::consts::$size {})+
+    };
+}

@@ -1,0 +1,94 @@
+//! Sealing and opening in one call: the limits, the tag and the verdict.
+
+use crate::{Buf, Crypt, Mode, Secret};
+use aead::{
+    AeadInOut, Buffer, Error, Nonce, Result, Tag,
+    array::{Array, ArraySize},
+};
+use lanes::bytes::load_short;
+use subtle::ConstantTimeEq;
+
+/// The one limit check, for both directions.
+#[inline]
+pub fn check_lengths<M: Mode>(header_len: usize, message_len: usize) -> Result<()> {
+    advance(0, header_len, M::MAX_HEADER).and(advance(0, message_len, M::MAX_MESSAGE)).map(drop)
+}
+
+/// `so_far + more`, unless that passes `limit`.
+#[inline]
+pub fn advance(so_far: u64, more: usize, limit: u64) -> Result<u64> {
+    so_far.checked_add(more as u64).filter(|&total| total <= limit).ok_or(Error)
+}
+
+/// The first bytes of a full tag.
+#[inline]
+pub fn truncate<T: ArraySize>(full: impl AsRef<[u8]>) -> Array<u8, T> {
+    let mut tag = Array::<u8, T>::default();
+    tag.copy_from_slice(&full.as_ref()[..T::USIZE]);
+    tag
+}
+
+/// Compares `received` with the first bytes of `computed`, in constant time.
+#[inline]
+pub fn verify(computed: impl AsRef<[u8]>, received: &[u8]) -> Result<()> {
+    let pairs = computed.as_ref()[..received.len()].chunks(16).zip(received.chunks(16));
+    let difference = pairs.fold(0, |sum, (ours, theirs)| sum | load_short(ours) ^ load_short(theirs));
+    let equal = (difference as u64 | (difference >> 64) as u64).ct_eq(&0);
+    if lanes::declassify(equal.unwrap_u8()) == 1 { Ok(()) } else { Err(Error) }
+}
+
+/// Refuses a decryption before it starts. Like any failure, that leaves the ciphertext in the output.
+#[cold]
+pub fn refuse(buffer: Buf<'_, '_>) -> Error {
+    let _ = buffer.into_out_with_copied_in();
+    Error
+}
+
+/// Encrypts a message whose length has been checked.
+#[inline]
+pub fn seal<M: Crypt, T: ArraySize>(mode: &M, state: M::State<'_>, buffer: Buf<'_, '_>) -> Array<u8, T> {
+    truncate(mode.seal(&mut Secret::new(state), buffer))
+}
+
+/// Decrypts a message whose length has been checked, and puts the ciphertext back if the tag is wrong.
+#[inline]
+pub fn open<'a, M: Crypt>(
+    mode: &M,
+    start: impl Fn() -> M::State<'a>,
+    mut buffer: Buf<'_, '_>,
+    tag: &[u8],
+) -> Result<()> {
+    verify(mode.open(&mut Secret::new(start()), buffer.reborrow(), tag), tag)
+        .inspect_err(|_| mode.restore(&mut Secret::new(start()), buffer.get_out(), tag))
+}
+
+/// As `aead`'s own `encrypt_in_place`, but it makes room for the tag first, so that an error changes nothing.
+#[inline]
+pub fn seal_and_append<A: AeadInOut>(
+    cipher: &A,
+    nonce: &Nonce<A>,
+    header: &[u8],
+    buffer: &mut dyn Buffer,
+) -> Result<()> {
+    let len = buffer.len();
+    buffer
+        .extend_from_slice(&Tag::<A>::default())
+        .and_then(|()| {
+            let (message, room) = buffer.as_mut().split_at_mut(len);
+            room.copy_from_slice(&cipher.encrypt_inout_detached(nonce, header, message.into())?);
+            Ok(())
+        })
+        .inspect_err(|_| buffer.truncate(len))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_limit_is_inclusive_and_never_wraps() {
+        assert_eq!(advance((1 << 50) - 5, 5, 1 << 50), Ok(1 << 50));
+        assert_eq!(advance((1 << 50) - 5, 6, 1 << 50), Err(Error));
+        assert_eq!(advance(u64::MAX, 1, u64::MAX), Err(Error));
+    }
+}

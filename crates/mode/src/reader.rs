@@ -1,0 +1,60 @@
+//! Random read access.
+
+use crate::{
+    Chunk, Crypt, Direction, Mode, OnePass, Secret, Seek,
+    message::{Message, Start},
+    one_call::advance,
+};
+use aead::{Error, Result};
+
+/// Decrypts any range of one message's blocks, **without verifying it**.
+///
+/// Whoever can alter the ciphertext and see what is read can forge the message's tag. Use it only on storage that you
+/// trust, or whose integrity something else checks.
+pub struct Reader<'a, S: Start<Mode: OnePass + Seek>>(Secret<(Message<'a, S>, u64)>);
+
+impl<'a, S: Start<Mode: OnePass + Seek>> Reader<'a, S> {
+    #[doc(hidden)]
+    #[inline]
+    pub fn new(origin: Message<'a, S>, message_len: u64) -> Result<Self> {
+        if message_len > S::Mode::MAX_MESSAGE {
+            return Err(Error);
+        }
+        Ok(Self(Secret::new((origin, message_len))))
+    }
+
+    /// Decrypts `buffer`, which is the ciphertext from byte `offset` on.
+    ///
+    /// # Errors
+    /// The range does not start on a block boundary, or ends neither on one nor at the message's end. The buffer is
+    /// unchanged.
+    #[inline]
+    pub fn decrypt_unverified(&self, offset: u64, buffer: &mut [u8]) -> Result<()> {
+        let (origin, message_len) = &*self.0;
+        let (blocks, tail) = split_range::<S::Mode>(offset, buffer, *message_len)?;
+        let (mode, state) = &*origin.0;
+        let mut state = Secret::new(mode.fork(state, offset));
+        mode.chunks(&mut state, Direction::Open, blocks.into());
+        if !tail.is_empty() {
+            mode.open(&mut state, tail.into(), &[]);
+        }
+        Ok(())
+    }
+}
+
+/// Checks a range of a message, and cuts it into whole blocks and the message's tail.
+#[inline]
+pub fn split_range<M: OnePass>(
+    offset: u64,
+    range: &mut [u8],
+    message_len: u64,
+) -> Result<(&mut [u8], &mut [u8])> {
+    let end = advance(offset, range.len(), message_len)?;
+    let tail_len = range.len() % M::Chunk::LEN;
+    if offset % M::Chunk::LEN as u64 != 0 || (tail_len != 0 && end != message_len) {
+        return Err(Error);
+    }
+    Ok(range.split_at_mut(range.len() - tail_len))
+}
+
+crate::opaque!(impl[S: Start<Mode: OnePass + Seek>] Reader<'_, S>, named "Reader");
