@@ -1,0 +1,122 @@
+//! Eight blocks at a time.
+
+use super::{Lanes, Words, avx2::Ymm};
+use core::{arch::x86_64::*, mem::transmute, ops::BitXor};
+use lanes::cpu::Avx512;
+
+/// Made only from a proof of AVX-512.
+#[derive(Clone, Copy)]
+pub struct Zmm(__m512i);
+
+impl BitXor for Zmm {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitxor(self, other: Self) -> Self {
+        // SAFETY: `self` proves AVX-512.
+        Self(unsafe { _mm512_xor_si512(self.0, other.0) })
+    }
+}
+
+impl Words for Zmm {
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        // SAFETY: `self` proves AVX-512.
+        Self(unsafe { _mm512_add_epi64(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        // SAFETY: `self` proves AVX-512.
+        Self(unsafe { _mm512_sub_epi64(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn rotr(self, bits: u32) -> Self {
+        // SAFETY: `self` proves AVX-512.
+        Self(unsafe {
+            // A shuffle takes some load off the ports that rotate.
+            match bits {
+                32 => _mm512_shuffle_epi32::<0b10_11_00_01>(self.0),
+                _ => _mm512_rorv_epi64(self.0, _mm512_set1_epi64(bits.into())),
+            }
+        })
+    }
+}
+
+/// Transposes the 4×4 words in each 256-bit half.
+#[inline(always)]
+fn transpose([a, b, c, d]: [Zmm; 4]) -> [Zmm; 4] {
+    // SAFETY: the arguments prove AVX-512.
+    unsafe {
+        let (even_ab, odd_ab) = (_mm512_unpacklo_epi64(a.0, b.0), _mm512_unpackhi_epi64(a.0, b.0));
+        let (even_cd, odd_cd) = (_mm512_unpacklo_epi64(c.0, d.0), _mm512_unpackhi_epi64(c.0, d.0));
+        let low = _mm512_setr_epi64(0, 1, 8, 9, 4, 5, 12, 13);
+        let high = _mm512_setr_epi64(2, 3, 10, 11, 6, 7, 14, 15);
+        [
+            Zmm(_mm512_permutex2var_epi64(even_ab, low, even_cd)),
+            Zmm(_mm512_permutex2var_epi64(odd_ab, low, odd_cd)),
+            Zmm(_mm512_permutex2var_epi64(even_ab, high, even_cd)),
+            Zmm(_mm512_permutex2var_epi64(odd_ab, high, odd_cd)),
+        ]
+    }
+}
+
+#[inline(always)]
+fn join(low: Ymm<true>, high: Ymm<true>) -> Zmm {
+    // SAFETY: the arguments prove AVX-512.
+    Zmm(unsafe { _mm512_inserti64x4::<1>(_mm512_castsi256_si512(low.0), high.0) })
+}
+
+#[inline(always)]
+fn half<const WHICH: i32>(both: Zmm) -> Ymm<true> {
+    // SAFETY: the argument proves AVX-512.
+    Ymm(unsafe { _mm512_extracti64x4_epi64::<WHICH>(both.0) })
+}
+
+impl Lanes<8> for Avx512 {
+    type Slice = Zmm;
+    type Row = Ymm<true>;
+
+    #[inline(always)]
+    fn row(self, words: [u64; 4]) -> Self::Row {
+        // SAFETY: both types are 32 bytes of plain data.
+        Ymm(unsafe { transmute::<[u64; 4], __m256i>(words) })
+    }
+
+    #[inline(always)]
+    fn load(self, bytes: &[u8; 32]) -> Self::Row {
+        // SAFETY: `self` proves AVX2, and `bytes` is as long as the load.
+        Ymm(unsafe { _mm256_loadu_si256(bytes.as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn slice(self, words: [u64; 8]) -> Zmm {
+        // SAFETY: both types are 64 bytes of plain data.
+        Zmm(unsafe { transmute::<[u64; 8], __m512i>(words) })
+    }
+
+    #[inline(always)]
+    fn rows_to_slices(self, [a, b, c, d, e, f, g, h]: [Self::Row; 8]) -> [Zmm; 4] {
+        transpose([join(a, e), join(b, f), join(c, g), join(d, h)])
+    }
+
+    #[inline(always)]
+    fn slices_to_rows(self, slices: [Zmm; 4]) -> [Self::Row; 8] {
+        let [a, b, c, d] = transpose(slices);
+        [half::<0>(a), half::<0>(b), half::<0>(c), half::<0>(d), half::<1>(a), half::<1>(b), half::<1>(c), half::<1>(d)]
+    }
+
+    #[inline(always)]
+    fn load_part(self, bytes: &[u8], marker: u8) -> Self::Row {
+        let end = 1 << (bytes.len() % 32);
+        // SAFETY: `self` proves AVX-512, and the mask selects no byte beyond `bytes`.
+        Ymm(unsafe { _mm256_mask_loadu_epi8(_mm256_maskz_set1_epi8(end, marker as i8), end - 1, bytes.as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn store_part(self, row: Self::Row, bytes: &mut [u8]) {
+        // SAFETY: `self` proves AVX-512, and the mask selects no byte beyond `bytes`.
+        unsafe { _mm256_mask_storeu_epi8(bytes.as_mut_ptr().cast(), (1 << (bytes.len() % 32)) - 1, row.0) }
+    }
+}

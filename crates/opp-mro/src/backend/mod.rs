@@ -1,0 +1,89 @@
+//! Vectors of 64-bit words.
+//!
+//! Blocks are held in two ways. *Rows* are a block's four quarters, in order, and suit a few blocks. *Slices* hold one
+//! word of each of `N` blocks, so that the permutation needs no shuffles.
+
+#![allow(unsafe_code)]
+
+mod portable;
+lanes::on_x86!(
+    mod avx2;
+    mod avx512;
+);
+lanes::on_arm!(
+    mod neon;
+);
+
+use core::ops::BitXor;
+use lanes::{
+    bytes::{load_short, store_short},
+    cpu::{Backend, Token},
+};
+
+#[inline]
+pub fn best() -> Backend {
+    lanes::best!([Avx512, Avx2], [Neon])
+}
+
+macro_rules! dispatch {
+    ($key:expr, |$lanes:ident| $body:expr) => {
+        lanes::dispatch!($key.backend, [Avx512, Avx2], [Neon], |$lanes| $body)
+    };
+}
+
+/// Word-by-word arithmetic. A value exists only if the CPU can work on it.
+pub trait Words: Copy + BitXor<Output = Self> {
+    fn add(self, other: Self) -> Self;
+    fn sub(self, other: Self) -> Self;
+    fn rotr(self, bits: u32) -> Self;
+}
+
+/// Four words of one block.
+pub trait Row: Words {
+    fn shl(self, bits: u32) -> Self;
+    /// Words `start` to `start + 3` of `self` followed by `next`, for `start` from 1 to 3.
+    fn window(self, next: Self, start: usize) -> Self;
+    fn words(self) -> [u64; 4];
+    fn bytes(self) -> [u8; 32];
+}
+
+/// A back end that slices `N` blocks at a time.
+pub trait Lanes<const N: usize>: Token {
+    type Slice: Words;
+    type Row: Row;
+
+    /// Whether one block alone is permuted sooner in general registers than in rows.
+    const PREFERS_SCALAR: bool = false;
+
+    fn row(self, words: [u64; 4]) -> Self::Row;
+    fn load(self, bytes: &[u8; 32]) -> Self::Row;
+    fn slice(self, words: [u64; N]) -> Self::Slice;
+    /// The same row of `N` blocks, as four slices.
+    fn rows_to_slices(self, rows: [Self::Row; N]) -> [Self::Slice; 4];
+    fn slices_to_rows(self, slices: [Self::Slice; 4]) -> [Self::Row; N];
+
+    /// Under 32 bytes, then the byte `marker`, then zeros.
+    #[inline(always)]
+    fn load_part(self, bytes: &[u8], marker: u8) -> Self::Row {
+        let (whole, rest) = bytes.as_chunks::<16>();
+        let last = load_short(rest) | u128::from(marker) << (8 * rest.len());
+        let [low, high] = match whole.first() {
+            Some(first) => [u128::from_le_bytes(*first), last],
+            None => [last, 0],
+        };
+        self.row([low as u64, (low >> 64) as u64, high as u64, (high >> 64) as u64])
+    }
+
+    /// The row's first bytes, under 32 of them.
+    #[inline(always)]
+    fn store_part(self, row: Self::Row, bytes: &mut [u8]) {
+        let [a, b, c, d] = row.words();
+        let mut last = u128::from(a) | u128::from(b) << 64;
+        let (whole, rest) = bytes.as_chunks_mut::<16>();
+        if let Some(first) = whole.first_mut() {
+            *first = last.to_le_bytes();
+            last = u128::from(c) | u128::from(d) << 64;
+        }
+        store_short(last, rest);
+    }
+}

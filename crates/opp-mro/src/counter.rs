@@ -1,0 +1,83 @@
+//! Ctr(δ, T, M), which MRO and MRSO share.
+
+use crate::{
+    backend::{Lanes, Words},
+    block::{BLOCK_LEN, Block, Blocks, Stored},
+    key::Key,
+    permutation::{FORWARD, permute_slices, permute_some},
+};
+use lanes::bytes::take;
+use mode::Buf;
+
+impl Key {
+    /// XORs in Mem(`mask`, `tag` ‖ zeros ‖ i) for each block i, from byte `offset` of the message.
+    pub fn counter(&self, mask: &Stored, tag: &[u8], offset: u64, buffer: Buf<'_, '_>) {
+        let first = offset / BLOCK_LEN as u64;
+        dispatch!(self, |lanes| counter(lanes, self.rounds, mask, tag, first, buffer));
+    }
+}
+
+#[inline(always)]
+fn counter<L: Lanes<N>, const N: usize>(
+    lanes: L,
+    rounds: u64,
+    stored_mask: &Stored,
+    tag: &[u8],
+    first: u64,
+    mut buffer: Buf<'_, '_>,
+) {
+    let mask = lanes.block(&stored_mask.0);
+    let mut input = mask;
+    input.0[0] = input.0[0] ^ lanes.load(&tag.as_chunks().0[0]);
+
+    let whole = buffer.len() / (N * BLOCK_LEN) * N;
+    let batches = take(&mut buffer, whole * BLOCK_LEN);
+    if whole > 0 {
+        let input = &input.store();
+        lanes::enter!(lanes, counter_batches(lanes, rounds, stored_mask, input, first, batches));
+    }
+
+    let mut calls = [input; N];
+    let calls = &mut calls[..buffer.len().div_ceil(BLOCK_LEN)];
+    for (index, Block(rows)) in calls.iter_mut().enumerate() {
+        rows[3] = rows[3] ^ lanes.row([0, 0, 0, first + (whole + index) as u64]);
+    }
+    permute_some::<L, N, FORWARD>(lanes, rounds, calls);
+    for call in calls {
+        let len = buffer.len().min(BLOCK_LEN);
+        lanes.apply_stream(&(*call ^ mask), take(&mut buffer, len));
+    }
+}
+
+/// The inputs differ in their last word alone, so they are made already sliced.
+#[inline(always)]
+fn counter_batches<L: Lanes<N>, const N: usize>(
+    lanes: L,
+    rounds: u64,
+    mask: &Stored,
+    input: &Stored,
+    first: u64,
+    mut batches: Buf<'_, '_>,
+) {
+    let mut indices = [first; N];
+    for (step, index) in indices.iter_mut().enumerate() {
+        *index += step as u64;
+    }
+    let mut indices = lanes.slice(indices);
+    while batches.len() >= N * BLOCK_LEN {
+        let mut batch = take(&mut batches, N * BLOCK_LEN);
+        let mut slices = [indices; 16];
+        for word in 0..16 {
+            slices[word] = lanes.slice([input.0[word]; N]);
+        }
+        slices[15] = slices[15] ^ indices;
+        permute_slices::<_, FORWARD>(rounds, &mut slices);
+        let streams = lanes.to_blocks(&slices);
+        for index in 0..N {
+            let output =
+                streams[index] ^ lanes.block(&mask.0) ^ lanes.read(&batch.get_in().as_chunks().0[index]);
+            output.write(&mut batch.get_out().as_chunks_mut().0[index]);
+        }
+        indices = indices.add(lanes.slice([N as u64; N]));
+    }
+}

@@ -1,0 +1,123 @@
+//! P: rounds of BLAKE2b without message words or constants.
+
+use crate::{
+    backend::{Lanes, Row, Words},
+    block::{Block, Blocks},
+};
+
+pub const FORWARD: bool = false;
+pub const BACKWARD: bool = true;
+
+/// G, or its inverse.
+#[inline(always)]
+fn mix<W: Words, const INVERSE: bool>([mut a, mut b, mut c, mut d]: [W; 4]) -> [W; 4] {
+    for half in 0..2 {
+        let (d_bits, b_bits) = if (half == 0) != INVERSE { (32, 24) } else { (16, 63) };
+        if INVERSE {
+            b = b.rotr(64 - b_bits) ^ c;
+            c = c.sub(d);
+            d = d.rotr(64 - d_bits) ^ a;
+            a = a.sub(b);
+        } else {
+            a = a.add(b);
+            d = (d ^ a).rotr(d_bits);
+            c = c.add(d);
+            b = (b ^ c).rotr(b_bits);
+        }
+    }
+    [a, b, c, d]
+}
+
+/// G on the four columns (`skew` 0) or the four diagonals (`skew` 1).
+#[inline(always)]
+fn mix_slices<W: Words, const INVERSE: bool>(s: &mut [W; 16], skew: usize) {
+    for a in 0..4 {
+        let (b, c, d) = (4 + (a + skew) % 4, 8 + (a + 2 * skew) % 4, 12 + (a + 3 * skew) % 4);
+        [s[a], s[b], s[c], s[d]] = mix::<W, INVERSE>([s[a], s[b], s[c], s[d]]);
+    }
+}
+
+/// Permutes as many blocks as a slice has words.
+#[inline(always)]
+pub fn permute_slices<W: Words, const INVERSE: bool>(rounds: u64, slices: &mut [W; 16]) {
+    for _ in 0..rounds {
+        mix_slices::<W, INVERSE>(slices, INVERSE.into());
+        mix_slices::<W, INVERSE>(slices, (!INVERSE).into());
+    }
+}
+
+/// Permutes a few blocks in rows, side by side.
+#[inline(always)]
+fn permute_rows<R: Row, const INVERSE: bool, const COUNT: usize>(
+    rounds: u64,
+    mut blocks: [Block<R>; COUNT],
+) -> [Block<R>; COUNT] {
+    /// Lines the diagonals up (`by` 1), or back (`by` 3). Row b, which G finishes last, stays where it is.
+    #[inline(always)]
+    fn turn<R: Row>([a, b, c, d]: [R; 4], by: usize) -> [R; 4] {
+        [a.window(a, 4 - by), b, c.window(c, by), d.window(d, 2)]
+    }
+    for _ in 0..rounds {
+        for Block(rows) in &mut blocks {
+            *rows = mix::<R, INVERSE>(if INVERSE { turn(*rows, 1) } else { *rows });
+        }
+        for Block(rows) in &mut blocks {
+            *rows = mix::<R, INVERSE>(turn(*rows, if INVERSE { 3 } else { 1 }));
+            *rows = if INVERSE { *rows } else { turn(*rows, 3) };
+        }
+    }
+    blocks
+}
+
+/// Permutes one block, as soon as can be.
+#[inline(always)]
+pub fn permute_one<L: Lanes<N>, const N: usize, const INVERSE: bool>(
+    lanes: L,
+    rounds: u64,
+    block: Block<L::Row>,
+) -> Block<L::Row> {
+    if L::PREFERS_SCALAR {
+        let mut words = block.store().0;
+        permute_slices::<u64, INVERSE>(rounds, &mut words);
+        return lanes.block(&words);
+    }
+    permute_rows::<L::Row, INVERSE, 1>(rounds, [block])[0]
+}
+
+/// Permutes any number of independent blocks side by side. Every short path shares this one copy of the code.
+#[inline(always)]
+pub fn permute_some<L: Lanes<N>, const N: usize, const INVERSE: bool>(
+    lanes: L,
+    rounds: u64,
+    blocks: &mut [Block<L::Row>],
+) {
+    lanes::enter!(lanes, {
+        for batch in blocks.chunks_mut(N) {
+            match batch {
+                [one] => *one = permute_one::<L, N, INVERSE>(lanes, rounds, *one),
+                [one, two] if N > 2 => [*one, *two] = permute_rows::<_, INVERSE, 2>(rounds, [*one, *two]),
+                _ => permute_batch::<L, N, INVERSE>(lanes, rounds, batch),
+            }
+        }
+    });
+}
+
+#[inline(always)]
+fn permute_batch<L: Lanes<N>, const N: usize, const INVERSE: bool>(
+    lanes: L,
+    rounds: u64,
+    batch: &mut [Block<L::Row>],
+) {
+    let mut full = [lanes.zero(); N];
+    for index in 0..N {
+        full[index] = batch[index.min(batch.len() - 1)];
+    }
+    let mut slices = lanes.to_slices(&full);
+    permute_slices::<_, INVERSE>(rounds, &mut slices);
+    full = lanes.to_blocks(&slices);
+    for index in 0..N {
+        if let Some(block) = batch.get_mut(index) {
+            *block = full[index];
+        }
+    }
+}
