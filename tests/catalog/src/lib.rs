@@ -1,0 +1,65 @@
+//! Every scheme behind one interface, so that each check is written once. A scheme joins with a line in `list.rs`.
+
+mod aead;
+mod list;
+mod mac;
+mod residue;
+
+pub use aead::{Cipher, Way};
+pub use lanes::{Buf, cpu::Tier};
+pub use list::{aeads, macs};
+pub use mac::Authenticator;
+
+use reference::Instance;
+
+/// Builds a keyed object from a key, and an fStr if the scheme has one.
+type Constructor<T> = Box<dyn Fn(&[u8], Option<&[u8]>) -> Box<T> + Send + Sync>;
+
+/// One type of AEAD (`T` = `dyn Cipher`) or MAC (`dyn Authenticator`).
+pub struct Entry<T: ?Sized> {
+    /// The type as users write it.
+    pub name: &'static str,
+    /// The reference's instance, with a key of the right length.
+    pub instance: Instance,
+    /// The nonce's length, which is 0 for a MAC.
+    pub nonce_len: usize,
+    /// The longest message.
+    pub max_message: u64,
+    /// The longest associated data.
+    pub max_header: u64,
+    /// Its crate's `backend` function.
+    pub backend: fn() -> &'static str,
+    new: Constructor<T>,
+}
+
+impl<T: ?Sized> Entry<T> {
+    /// Sets up a key on the best back end that `tier` allows.
+    pub fn keyed(&self, tier: Tier, key: &[u8], fstr: Option<&[u8]>) -> Box<T> {
+        tier.limit(|| (self.new)(key, fstr))
+    }
+
+    /// The back ends that this CPU can run.
+    pub fn backends(&self) -> Vec<(Tier, &'static str)> {
+        Tier::distinct(self.backend)
+    }
+
+    /// The reference under the same key.
+    pub fn reference(&self, key: &[u8]) -> reference::Keyed {
+        Instance { key: key.to_vec(), ..self.instance.clone() }.keyed()
+    }
+
+    /// Whether a vector is for this type.
+    pub fn matches(&self, instance: &Instance, nonce_len: usize) -> bool {
+        let shape =
+            |of: &Instance| (of.scheme.clone(), of.rounds, of.field.clone(), of.key.len(), of.tag_len);
+        shape(&self.instance) == shape(instance) && self.nonce_len == nonce_len
+    }
+}
+
+/// The vectors' name for a scheme, followed by its rounds or its field, as in `"opp 4"` or `"dae Type0"`.
+fn instance(description: &str, key_len: usize, tag_len: usize) -> Instance {
+    let (scheme, variant) = description.split_once(' ').map_or((description, None), |(a, b)| (a, Some(b)));
+    let rounds = variant.and_then(|variant| variant.parse().ok());
+    let field = variant.filter(|_| rounds.is_none()).map(str::to_owned);
+    Instance { scheme: scheme.to_owned(), rounds, field, key: vec![0; key_len], tag_len, fstr: None }
+}

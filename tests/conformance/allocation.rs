@@ -1,0 +1,77 @@
+//! Nothing allocates.
+
+#![allow(unsafe_code)]
+
+use crate::support::each_subject;
+use catalog::Way;
+use std::{
+    alloc::{GlobalAlloc, Layout, System},
+    cell::Cell,
+};
+
+thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
+
+struct Counting;
+
+// SAFETY: every request goes on to the system's allocator unchanged.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        // SAFETY: as the caller promised.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        // SAFETY: as the caller promised.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+fn allocations(body: impl FnOnce()) -> usize {
+    let before = ALLOCATIONS.get();
+    body();
+    ALLOCATIONS.get() - before
+}
+
+#[test]
+fn aeads() {
+    each_subject(|subject| {
+        let (header, nonce, tag_len) = (subject.header(1500), &subject.nonce, subject.entry.instance.tag_len);
+        let (mut data, mut tag, mut output) = (vec![1; 3001], vec![0; tag_len], vec![0; 3001 + tag_len]);
+        // The one allocation is the catalog's own box.
+        assert_eq!(allocations(|| drop(subject.entry.keyed(subject.tier, &subject.key, None))), 1);
+        let count = allocations(|| {
+            subject.each_way(&header, |way: Way<'_>| {
+                subject.seal(nonce, way, data.as_mut_slice().into(), &mut tag).unwrap();
+                subject.open(nonce, way, data.as_mut_slice().into(), &tag).unwrap();
+                subject.open(nonce, way, data.as_mut_slice().into(), &tag).unwrap_err();
+            });
+            subject
+                .seal_pieces(nonce, &[&header], &[&data[..7], &data[7..]], &mut output)
+                .transpose()
+                .unwrap();
+            if subject.block_len().is_some() {
+                subject.read(nonce, 1 << 30, 1 << 20, &mut data[..256]).unwrap();
+            }
+        });
+        assert_eq!(count, 0);
+    });
+}
+
+#[test]
+fn macs() {
+    for entry in catalog::macs() {
+        for (tier, _) in entry.backends() {
+            let (mut mac, mut tag) =
+                (entry.keyed(tier, &entry.instance.key, None), vec![0; entry.instance.tag_len]);
+            let count = allocations(|| {
+                mac.update(&[1; 3001]);
+                mac.finish(&mut tag);
+            });
+            assert_eq!(count, 0, "{}", entry.name);
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! What holds for every scheme in the catalog, on every back end that this CPU has.
+//!
+//! `MASKED_AEAD_QUICK=1` cuts the number of cases, for emulators.
+
+mod allocation;
+mod buffers;
+mod failures;
+mod limits;
+mod outside;
+mod reads;
+mod secrets;
+mod splits;
+mod support;
+mod vectors;
+mod versus_reference;

@@ -1,0 +1,85 @@
+//! The committed vectors.
+
+use crate::support::{is_quick, sealed};
+use catalog::Way;
+use masked_aead::opp_mro;
+use reference::{
+    Sealed,
+    vectors::{Row, bytes, primitives},
+};
+
+/// Checks a row on every type that it describes, and counts those.
+fn check(
+    row: &Row,
+    aeads: &[crate::support::Aead],
+    macs: &[catalog::Entry<dyn catalog::Authenticator>],
+) -> usize {
+    let (key, fstr) = (&row.instance.key, row.instance.fstr.as_deref());
+    let Some(nonce) = &row.nonce else {
+        let entries = macs.iter().filter(|entry| entry.matches(&row.instance, 0));
+        return entries
+            .inspect(|entry| {
+                for (tier, backend) in entry.backends() {
+                    println!("{} on {backend}", entry.name);
+                    let mac = std::cell::RefCell::new(entry.keyed(tier, key, fstr));
+                    row.check(|_, _, message| {
+                        let mut tag = vec![0; row.instance.tag_len];
+                        mac.borrow_mut().update(message);
+                        mac.borrow_mut().finish(&mut tag);
+                        Sealed { ct: Vec::new(), tag }
+                    });
+                }
+            })
+            .count();
+    };
+    let entries = aeads.iter().filter(|entry| entry.matches(&row.instance, nonce.len()));
+    entries
+        .inspect(|entry| {
+            for (tier, backend) in entry.backends() {
+                println!("{} on {backend}", entry.name);
+                let cipher = entry.keyed(tier, key, fstr);
+                row.check(|header, headers, message| {
+                    sealed(
+                        entry,
+                        &*cipher,
+                        nonce,
+                        headers.map_or(Way::OneCall(header), Way::Headers),
+                        message,
+                    )
+                });
+            }
+        })
+        .count()
+}
+
+fn check_file(name: &str) {
+    let (aeads, macs) = (catalog::aeads(), catalog::macs());
+    let rows = reference::vectors::rows(name);
+    assert!(!rows.is_empty());
+    for row in rows.iter().filter(|row| !is_quick() || row.sweep.is_none() && row.msg_len < 50_000) {
+        assert!(check(row, &aeads, &macs) > 0, "the catalog has no type for {:?}", row.instance);
+    }
+}
+
+#[test]
+fn opp_mro() {
+    check_file("opp-mro");
+}
+
+#[test]
+fn permutation() {
+    let rows = primitives("permutation");
+    assert_eq!(rows.len(), 2);
+    for (tier, _) in catalog::Tier::distinct(opp_mro::backend) {
+        for row in &rows {
+            let permute = if row["rounds"] == 4 {
+                opp_mro::hazmat::permute::<4>
+            } else {
+                opp_mro::hazmat::permute::<6>
+            };
+            let mut block = bytes(row, "in").try_into().unwrap();
+            tier.limit(|| permute(&mut block));
+            assert_eq!(block[..], bytes(row, "out"));
+        }
+    }
+}
