@@ -144,11 +144,13 @@ tokens! {
         Avx2 = "avx2", Avx2, ["avx2", "bmi1", "bmi2", "pclmulqdq"];
         Vaes256 = "vaes256", Vaes256, ["aes", "pclmulqdq", "avx2", "bmi2", "vaes", "vpclmulqdq"];
         Avx512 = "avx512", Avx512, ["avx2", "bmi2", "pclmulqdq", "avx512f", "avx512vl", "avx512bw"];
+        Avx512Clmul = "avx512", Avx512, ["avx2", "bmi2", "pclmulqdq", "vpclmulqdq", "avx512f", "avx512vl", "avx512bw"];
         Vaes512 = "vaes512", Avx512,
             ["aes", "pclmulqdq", "avx2", "bmi2", "vaes", "vpclmulqdq", "avx512f", "avx512vl", "avx512bw"];
     }
     #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))] {
         Neon = "neon", AesNi, ["neon"];
+        NeonClmul = "neon", AesNi, ["neon", "aes"];
         ArmAes = "armv8", AesNi, ["aes"];
         ArmSha2 = "armv8-sha2", AesNi, ["sha2"];
         ArmSha512 = "armv8-sha512", AesNi, ["sha2", "sha3"];

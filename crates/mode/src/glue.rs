@@ -143,3 +143,54 @@ macro_rules! sizes {
         $(impl $name for $crate::aead::consts::$size {})+
     };
 }
+
+/// Declares a scheme's aliases over the three sizes of AES.
+#[macro_export]
+macro_rules! aes_aliases {
+    ($name:ident: $aes128:ident, $aes192:ident, $aes256:ident) => {
+        #[doc = concat!("[`", stringify!($name), "`] over AES-128.")]
+        pub type $aes128 = $name<aes::Aes128>;
+        #[doc = concat!("[`", stringify!($name), "`] over AES-192.")]
+        pub type $aes192 = $name<aes::Aes192>;
+        #[doc = concat!("[`", stringify!($name), "`] over AES-256.")]
+        pub type $aes256 = $name<aes::Aes256>;
+    };
+}
+
+/// The methods that take a vector of headers, for such a struct with `fn start_with_headers(&self, nonce, headers)`.
+#[macro_export]
+macro_rules! with_headers {
+    ($mode:ty, at most $most:expr, $most_in_words:literal) => {
+        /// Encrypts with a vector of headers as the associated data, and returns the tag.
+        ///
+        /// # Errors
+        #[doc = concat!("The message or all the headers together are too long, or there are more headers than ", $most_in_words, ".")]
+        /// The buffer is unchanged.
+        pub fn encrypt_with_headers(
+            &self,
+            nonce: &$crate::aead::Nonce<Self>,
+            headers: &[&[u8]],
+            buffer: $crate::aead::inout::InOutBuf<'_, '_, u8>,
+        ) -> $crate::aead::Result<$crate::aead::Tag<Self>> {
+            $crate::one_call::check_vector::<$mode>(headers, $most, buffer.len())?;
+            Ok($crate::one_call::seal(&*self.0, self.start_with_headers(nonce, headers), buffer))
+        }
+
+        /// Decrypts and verifies what [`encrypt_with_headers`](Self::encrypt_with_headers) made.
+        ///
+        /// # Errors
+        /// The tag is wrong, or an input is past its limit. The output then holds the ciphertext.
+        pub fn decrypt_with_headers(
+            &self,
+            nonce: &$crate::aead::Nonce<Self>,
+            headers: &[&[u8]],
+            buffer: $crate::aead::inout::InOutBuf<'_, '_, u8>,
+            tag: &$crate::aead::Tag<Self>,
+        ) -> $crate::aead::Result<()> {
+            if $crate::one_call::check_vector::<$mode>(headers, $most, buffer.len()).is_err() {
+                return Err($crate::one_call::refuse(buffer));
+            }
+            $crate::one_call::open(&*self.0, || self.start_with_headers(nonce, headers), buffer, tag)
+        }
+    };
+}

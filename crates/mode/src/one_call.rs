@@ -14,6 +14,19 @@ pub fn check_lengths<M: Mode>(header_len: usize, message_len: usize) -> Result<(
     advance(0, header_len, M::MAX_HEADER).and(advance(0, message_len, M::MAX_MESSAGE)).map(drop)
 }
 
+/// The same for a vector of headers, of which there may be `most`.
+#[inline]
+pub fn check_vector<M: Mode>(headers: &[&[u8]], most: usize, message_len: usize) -> Result<()> {
+    advance(0, headers.len(), most as u64)?;
+    check_pieces::<M>(headers).and(check_lengths::<M>(0, message_len))
+}
+
+/// The length of all the header's pieces, unless that passes the limit.
+#[inline]
+pub fn check_pieces<M: Mode>(pieces: &[&[u8]]) -> Result<u64> {
+    pieces.iter().try_fold(0, |total, piece| advance(total, piece.len(), M::MAX_HEADER))
+}
+
 /// `so_far + more`, unless that passes `limit`.
 #[inline]
 pub fn advance(so_far: u64, more: usize, limit: u64) -> Result<u64> {

@@ -1,0 +1,167 @@
+//! The masks ψ^i(Γ) of any tower field, a vector at a time.
+
+use super::{BATCH, Block, Cipher, Vector, WIDEST, kernels::Masks};
+use core::marker::PhantomData;
+use masking::Field;
+
+/// The most words that a block has, apart from single bits.
+const MOST_WORDS: usize = 16;
+
+/// What the kernels derive from a field's polynomials.
+trait Shape: Field {
+    const WORDS: usize = 128 / Self::WORD_BITS as usize;
+
+    /// The most steps that need only one reduction.
+    const REACH: usize = {
+        let room = Self::WORDS - (Self::MU | 1).ilog2() as usize;
+        if room < 32 { room } else { 32 }
+    };
+
+    /// α^w, α^(w + 1) and so on, modulo ρ.
+    const OVERFLOWS: [u64; WIDEST] = {
+        let (mut powers, mut index, spare) = ([Self::RHO; WIDEST], 1, 64 - Self::WORD_BITS);
+        while index < WIDEST {
+            let raised = powers[index - 1] << spare;
+            powers[index] = (raised << 1 >> spare) ^ ((raised >> 63) * Self::RHO);
+            index += 1;
+        }
+        powers
+    };
+}
+
+impl<F: Field> Shape for F {}
+
+/// Each word times α^`power`, for a power of 1 to 4.
+#[inline(always)]
+fn times_alpha<F: Field, V: Vector>(mut words: V, power: usize) -> V {
+    let mut overflow = words.where_top_bit(F::WORD_BITS, F::OVERFLOWS[power - 1]);
+    for bit in 1..power {
+        words = words.double_words(F::WORD_BITS);
+        overflow = overflow ^ words.where_top_bit(F::WORD_BITS, F::OVERFLOWS[power - 1 - bit]);
+    }
+    words.double_words(F::WORD_BITS) ^ overflow
+}
+
+/// ψ^`steps` on each block, for steps within the field's reach.
+#[inline(always)]
+fn hop<F: Field, V: Vector>(blocks: V, steps: i32) -> V {
+    if F::WORD_BITS == 1 {
+        let carries = blocks.shift_halves(steps - 64);
+        let sum =
+            blocks.shift_halves(steps) ^ carries.shift_bytes(8) ^ carries.carryless::<true>(F::MU as u64 | 1);
+        let upper_terms = (F::MU >> 64) as u64;
+        return if upper_terms == 0 {
+            sum
+        } else {
+            sum ^ carries.carryless::<true>(upper_terms).shift_bytes(8)
+        };
+    }
+    let word_len = F::WORD_BITS as i32 / 8;
+    let top = blocks.shift_bytes(steps * word_len - 16);
+    let mut sum = blocks.shift_bytes(steps * word_len);
+    for place in 1..F::WORDS as i32 {
+        if F::MU >> place & 1 == 1 {
+            sum = sum ^ top.shift_bytes(place * word_len);
+        }
+    }
+    sum ^ times_alpha::<F, V>(top, 1)
+}
+
+/// ψ^`steps` on each block.
+#[inline(always)]
+fn step<F: Field, V: Vector>(mut blocks: V, steps: usize) -> V {
+    for _ in 0..steps / F::REACH {
+        blocks = hop::<F, V>(blocks, F::REACH as i32);
+    }
+    if steps.is_multiple_of(F::REACH) { blocks } else { hop::<F, V>(blocks, (steps % F::REACH) as i32) }
+}
+
+/// ψ on one block, without leaving the vector registers.
+#[inline(always)]
+pub fn double<F: Field, C: Cipher>(cipher: C, block: Block) -> Block {
+    hop::<F, _>(cipher.splat(block), 1).first()
+}
+
+/// Γ, ψ(Γ), ψ²(Γ) and so on.
+///
+/// Over bits, each vector is a shift of its batch's first. Over words, batches use a recurrence that needs no
+/// shuffles. Since μ(x) = 0 and squaring is linear, for vectors V of b masks and blocks of n words,
+/// V(j + n) = α^b·V(j) ^ V(j + m) over the middle terms x^m.
+pub struct Powers<F, V> {
+    /// The next vectors: the first alone, or n of them once `filled`.
+    window: [V; MOST_WORDS],
+    filled: bool,
+    /// The masks that a last, partial vector has taken from the first.
+    used: usize,
+    field: PhantomData<F>,
+}
+
+impl<F: Field, V: Vector> Powers<F, V> {
+    /// From `first` on.
+    #[inline(always)]
+    pub fn new<C: Cipher<Vector = V>>(cipher: C, first: Block) -> Self {
+        const ODD: [[u8; 16]; WIDEST] = [[0; 16], [0xff; 16], [0; 16], [0xff; 16]];
+        let mut masks = cipher.splat(first);
+        if V::BLOCKS > 1 {
+            masks = masks ^ ((masks ^ step::<F, V>(masks, 1)) & cipher.load(ODD.as_flattened()));
+        }
+        if V::BLOCKS > 2 {
+            let further = step::<F, V>(masks, 2);
+            masks = further ^ cipher.keep(masks ^ further, 2);
+        }
+        Self { window: [masks; MOST_WORDS], filled: false, used: 0, field: PhantomData }
+    }
+
+    /// The first mask that has not been taken.
+    #[inline(always)]
+    pub fn next_mask(&self) -> Block {
+        self.window[0].block(self.used)
+    }
+}
+
+impl<F: Field, C: Cipher> Masks<C> for Powers<F, C::Vector> {
+    #[inline(always)]
+    fn batch(&mut self, _: C) -> [C::Vector; BATCH] {
+        let (width, window) = (C::Vector::BLOCKS, &mut self.window);
+        let mut masks = [window[0]; BATCH + MOST_WORDS];
+        if F::WORD_BITS == 1 {
+            let stride = (F::REACH / width).max(1);
+            for index in 1..=BATCH {
+                let from = (index - 1) / stride * stride;
+                masks[index] = step::<F, _>(masks[from], (index - from) * width);
+            }
+            window[0] = masks[BATCH];
+        } else {
+            if !self.filled {
+                for index in 1..F::WORDS {
+                    window[index] = step::<F, _>(window[index - 1], width);
+                }
+                self.filled = true;
+            }
+            masks[..F::WORDS].copy_from_slice(&window[..F::WORDS]);
+            for index in 0..BATCH {
+                let mut next = times_alpha::<F, _>(masks[index], width);
+                for place in 1..F::WORDS {
+                    if F::MU >> place & 1 == 1 {
+                        next = next ^ masks[index + place];
+                    }
+                }
+                masks[index + F::WORDS] = next;
+            }
+            window[..F::WORDS].copy_from_slice(&masks[BATCH..][..F::WORDS]);
+        }
+        masks.as_chunks().0[0]
+    }
+
+    #[inline(always)]
+    fn vector(&mut self, _: C, remaining: usize) -> (C::Vector, usize) {
+        let (width, masks) = (C::Vector::BLOCKS, self.window[0]);
+        self.filled = false;
+        if remaining < width {
+            self.used = remaining;
+        } else {
+            self.window[0] = step::<F, _>(masks, width);
+        }
+        (masks, remaining.min(width))
+    }
+}
