@@ -1,0 +1,150 @@
+//! A mask generator of the user's own.
+
+use crate::{
+    Gocb,
+    generator::{Generator, Part},
+};
+use aead::consts::{U12, U16};
+use lanes::aes::{BATCH, Block, Cipher, Vector, kernels::Masks};
+
+/// The block cipher, under the mode's key.
+type Encrypt<'a> = &'a dyn Fn([u8; 16]) -> [u8; 16];
+
+/// Masks for [`CustomGocb`].
+///
+/// The mode is only as secure as its masks. Jha, Mancillas-López, Nandi and Sen Gupta's *On Random Read Access in OCB*
+/// gives the conditions. Keeping them constant-time is up to you too.
+///
+/// ```
+/// use gocb::{aead::{Aead, KeyInit}, aes::Aes128, hazmat::{CustomGocb, MaskGenerator, Part}};
+///
+/// /// A whole cipher call for each mask: slow, and for illustration only.
+/// #[derive(Clone)]
+/// struct Encrypted;
+///
+/// impl MaskGenerator for Encrypted {
+///     const MAX_LEN: u64 = 1 << 32;
+///     type Message = [u8; 16];
+///
+///     fn new(_: &dyn Fn([u8; 16]) -> [u8; 16]) -> Self {
+///         Self
+///     }
+///
+///     fn start(&self, _: &dyn Fn([u8; 16]) -> [u8; 16], nonce: [u8; 16]) -> [u8; 16] {
+///         nonce
+///     }
+///
+///     fn mask(&self, e: &dyn Fn([u8; 16]) -> [u8; 16], nonce: &mut [u8; 16], part: Part, i: u64, role: u8) -> [u8; 16] {
+///         let tweak = 8 * i + 4 * u64::from(part == Part::Header) + u64::from(role);
+///         e((u128::from_be_bytes(*nonce) | u128::from(tweak)).to_be_bytes())
+///     }
+/// }
+///
+/// let cipher = CustomGocb::<Aes128, Encrypted>::new(&[7; 16].into());
+/// let sealed = cipher.encrypt(&[1; 12].into(), &b"research"[..])?;
+/// assert_eq!(cipher.decrypt(&[1; 12].into(), &sealed[..])?, b"research");
+/// # Ok::<(), gocb::Error>(())
+/// ```
+pub trait MaskGenerator: Clone + Send + Sync {
+    /// The longest message, and the longest associated data, in bytes.
+    const MAX_LEN: u64;
+    /// What it keeps for one message.
+    type Message: Clone + Send + Sync;
+
+    /// Derives what it needs from the key.
+    fn new(encrypt: Encrypt<'_>) -> Self;
+
+    /// Begins a message. Zeros follow the nonce.
+    fn start(&self, encrypt: Encrypt<'_>, nonce: [u8; 16]) -> Self::Message;
+
+    /// The mask of block `index`, from 1, for `role` 0. After `index` whole blocks, role 1 masks the tail, role 2 the
+    /// tag if there is no tail, and role 3 the tag if there is one.
+    ///
+    /// Masks are asked for in any order, so `message` may only cache.
+    fn mask(
+        &self,
+        encrypt: Encrypt<'_>,
+        message: &mut Self::Message,
+        part: Part,
+        index: u64,
+        role: u8,
+    ) -> [u8; 16];
+}
+
+/// GOCB over a [`MaskGenerator`].
+pub type CustomGocb<C, G, NonceSize = U12, TagSize = U16> = Gocb<C, Custom<G>, NonceSize, TagSize>;
+
+#[derive(Clone)]
+pub struct Custom<G>(G);
+
+fn on_bytes(cipher: impl Cipher) -> impl Fn([u8; 16]) -> [u8; 16] {
+    move |block| cipher.encrypt(block.into()).bytes()
+}
+
+impl<G: MaskGenerator> Generator for Custom<G> {
+    const MAX_LEN: u64 = G::MAX_LEN;
+    type Cursor = G::Message;
+
+    fn new<C: Cipher>(cipher: C, _: usize) -> Self {
+        Self(G::new(&on_bytes(cipher)))
+    }
+
+    fn nonce_block(&self, nonce: &[u8]) -> Block {
+        Block::filled(nonce)
+    }
+
+    fn start<C: Cipher>(&self, cipher: C, nonce: Block) -> G::Message {
+        self.0.start(&on_bytes(cipher), nonce.bytes())
+    }
+
+    #[inline(always)]
+    fn masks<'a, C: Cipher>(
+        &'a self,
+        _: C,
+        message: &'a mut G::Message,
+        part: Part,
+        done: u64,
+    ) -> impl Masks<C> {
+        Walk { generator: self, message, part, done }
+    }
+
+    #[inline(always)]
+    fn mask<C: Cipher>(
+        &self,
+        cipher: C,
+        message: &mut G::Message,
+        part: Part,
+        index: u64,
+        role: u8,
+    ) -> Block {
+        self.0.mask(&on_bytes(cipher), message, part, index, role).into()
+    }
+}
+
+struct Walk<'a, G: MaskGenerator> {
+    generator: &'a Custom<G>,
+    message: &'a mut G::Message,
+    part: Part,
+    done: u64,
+}
+
+impl<C: Cipher, G: MaskGenerator> Masks<C> for Walk<'_, G> {
+    #[inline(always)]
+    fn batch(&mut self, cipher: C) -> [C::Vector; BATCH] {
+        let mut masks = [cipher.splat(Block::ZERO); BATCH];
+        for mask in &mut masks {
+            *mask = self.vector(cipher, C::Vector::BLOCKS).0;
+        }
+        masks
+    }
+
+    #[inline(always)]
+    fn vector(&mut self, cipher: C, remaining: usize) -> (C::Vector, usize) {
+        let (mut masks, count) = ([[0; 16]; 4], remaining.min(C::Vector::BLOCKS));
+        for mask in &mut masks[..count] {
+            self.done += 1;
+            *mask = self.generator.mask(cipher, self.message, self.part, self.done, 0).bytes();
+        }
+        (cipher.load(masks.as_flattened()), count)
+    }
+}

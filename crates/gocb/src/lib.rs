@@ -1,0 +1,38 @@
+#![no_std]
+#![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
+
+mod aes_rounds;
+#[cfg(feature = "hazmat")]
+mod custom;
+mod generator;
+mod gray;
+mod offset_codebook;
+#[cfg(feature = "hazmat")]
+mod reassembler;
+mod types;
+
+pub use aead::{
+    self, AeadCore, AeadInOut, Error, KeyInit, KeySizeUser,
+    array::{Array, AsArrayRef, AssocArraySize},
+    consts,
+};
+pub use lanes::aes::backend;
+pub use mode::staged;
+pub use types::*;
+pub use {aes, cipher};
+
+/// A nonce of `NonceSize` bytes.
+pub type Nonce<NonceSize> = Array<u8, NonceSize>;
+
+/// A tag of `TagSize` bytes.
+pub type Tag<TagSize> = Array<u8, TagSize>;
+
+/// Unverified plaintext, and masks of your own.
+#[cfg(feature = "hazmat")]
+pub mod hazmat {
+    pub use crate::custom::{CustomGocb, MaskGenerator};
+    pub use crate::generator::Part;
+    pub use crate::reassembler::{RangeError, Reassembler};
+    pub use mode::{Reader, unverified::*};
+}
