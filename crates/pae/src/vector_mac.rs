@@ -1,0 +1,118 @@
+//! A MAC of a vector of strings, from a MAC of one.
+
+use crate::{Aes128Pauth, Aes192Pauth, Aes256Pauth, auth::MAX_STRINGS};
+use aead::{Error, Key, KeyInit, KeySizeUser, Result};
+use digest::{FixedOutputReset, MacMarker, Output, OutputSizeUser};
+use mode::Secret;
+
+/// A MAC of up to 254 strings, over any MAC `M`. It needs a key of its own.
+///
+/// [`push`](Self::push) adds a string, and `update` extends the last one, or begins the first. No strings and one empty
+/// string are different inputs.
+///
+/// ```
+/// use pae::{Aes128VectorPauth, KeyInit, Mac};
+///
+/// let tag_of = |strings: &[&[u8]]| {
+///     let mut mac = Aes128VectorPauth::new(&[7; 16].into());
+///     strings.iter().try_for_each(|string| mac.push(string)).map(|()| mac.finalize())
+/// };
+/// assert!(tag_of(&[b"ab", b"c"])? != tag_of(&[b"a", b"bc"])?);
+/// # Ok::<(), pae::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct VectorMac<M: MacMarker + FixedOutputReset>(Secret<Strings<M>>);
+
+/// [`VectorMac`] over [`Aes128Pauth`].
+pub type Aes128VectorPauth = VectorMac<Aes128Pauth>;
+/// [`VectorMac`] over [`Aes192Pauth`].
+pub type Aes192VectorPauth = VectorMac<Aes192Pauth>;
+/// [`VectorMac`] over [`Aes256Pauth`].
+pub type Aes256VectorPauth = VectorMac<Aes256Pauth>;
+
+#[derive(Clone)]
+struct Strings<M: OutputSizeUser> {
+    /// Holds the last string, if there is any.
+    mac: M,
+    /// The XOR of the earlier strings' tags.
+    sum: Output<M>,
+    count: u8,
+}
+
+impl<M: FixedOutputReset> Strings<M> {
+    fn end_string(&mut self) {
+        if self.count > 0 {
+            let tag = Secret::new(self.mac.finalize_fixed_reset());
+            self.sum.iter_mut().zip(tag.iter()).for_each(|(sum, byte)| *sum ^= byte);
+        }
+    }
+
+    fn begin_string(&mut self) {
+        self.end_string();
+        self.count += 1;
+        self.mac.update(&[self.count]);
+    }
+
+    fn update(&mut self, piece: &[u8]) {
+        if self.count == 0 {
+            self.begin_string();
+        }
+        self.mac.update(piece);
+    }
+
+    fn finish(&mut self) -> Output<M> {
+        self.end_string();
+        self.mac.update(&[0]);
+        if self.count > 0 {
+            self.mac.update(&self.sum);
+        }
+        let tag = self.mac.finalize_fixed_reset();
+        self.reset();
+        tag
+    }
+
+    fn reset(&mut self) {
+        self.mac.reset();
+        (self.sum, self.count) = Default::default();
+    }
+}
+
+impl<M: MacMarker + FixedOutputReset> VectorMac<M> {
+    /// Adds a string, which `update` may then extend.
+    ///
+    /// # Errors
+    /// There are 254 already. Nothing changes.
+    pub fn push(&mut self, string: &[u8]) -> Result<()> {
+        if usize::from(self.0.count) == MAX_STRINGS {
+            return Err(Error);
+        }
+        self.0.begin_string();
+        self.0.update(string);
+        Ok(())
+    }
+}
+
+/// Takes over the MAC's key, and forgets any input that it had.
+impl<M: MacMarker + FixedOutputReset> From<M> for VectorMac<M> {
+    fn from(mut mac: M) -> Self {
+        mac.reset();
+        Self(Secret::new(Strings { mac, sum: Default::default(), count: 0 }))
+    }
+}
+
+impl<M: MacMarker + FixedOutputReset + KeySizeUser> KeySizeUser for VectorMac<M> {
+    type KeySize = M::KeySize;
+}
+
+impl<M: MacMarker + FixedOutputReset + KeyInit> KeyInit for VectorMac<M> {
+    fn new(key: &Key<Self>) -> Self {
+        M::new(key).into()
+    }
+
+    fn new_from_slice(key: &[u8]) -> core::result::Result<Self, digest::InvalidLength> {
+        M::new_from_slice(key).map(Self::from)
+    }
+}
+
+mode::mac_traits!(impl[M: MacMarker + FixedOutputReset] VectorMac<M>, output M::OutputSize);
+mode::opaque!(impl[M: MacMarker + FixedOutputReset] VectorMac<M>, named "VectorMac", wraps M);
