@@ -1,0 +1,62 @@
+//! SHA-2's compression functions on the block K ‖ X, with the chain kept in registers between calls.
+
+#![allow(unsafe_code)]
+
+mod constants;
+mod portable;
+lanes::on_x86!(
+    mod bmi2;
+    mod sha_ni;
+);
+lanes::on_arm!(
+    mod armv8;
+);
+
+use crate::function::{Function, Hash, Kernel};
+use aead::{
+    Key, KeyInit, KeySizeUser,
+    consts::{U32, U64},
+};
+use lanes::cpu::Backend;
+use masking::{Be256, Be512};
+
+macro_rules! keyed {
+    ($name:ident for $hash:ty: $size:ident, $block:ident, $best:ident, $x86:tt, $arm:tt) => {
+        pub fn $best() -> Backend {
+            lanes::best!($x86, $arm)
+        }
+
+        #[derive(Clone)]
+        pub struct $name {
+            key: $block,
+            backend: Backend,
+        }
+
+        impl Hash for $hash {
+            type Size = $size;
+            type Function = $name;
+        }
+
+        impl KeySizeUser for $name {
+            type KeySize = $size;
+        }
+
+        impl KeyInit for $name {
+            fn new(key: &Key<Self>) -> Self {
+                Self { key: $block::from_bytes(key.0), backend: $best() }
+            }
+        }
+
+        impl Function for $name {
+            type Block = $block;
+
+            #[inline]
+            fn run(&self, kernel: impl Kernel<$block>) {
+                lanes::dispatch!(self.backend, $x86, $arm, |token| kernel.run(token, &self.key));
+            }
+        }
+    };
+}
+
+keyed!(KeyedSha256 for sha2::Sha256: U32, Be256, best_sha256, [ShaNi], [ArmSha2]);
+keyed!(KeyedSha512 for sha2::Sha512: U64, Be512, best_sha512, [Avx512, Avx2], [ArmSha512]);

@@ -1,0 +1,35 @@
+#![no_std]
+#![doc = include_str!("../README.md")]
+
+mod backend;
+mod chain;
+#[cfg(feature = "hazmat")]
+mod custom;
+mod function;
+mod header;
+mod sizes;
+mod types;
+
+pub use aead::{self, AeadCore, AeadInOut, Error, KeyInit};
+pub use function::Hash;
+pub use mode::staged;
+pub use sha2;
+pub use sizes::{BlockSizes, NonceSizes, TagSizes};
+pub use types::*;
+
+/// Unverified plaintext, and a compression function of your own.
+#[cfg(feature = "hazmat")]
+pub mod hazmat {
+    pub use crate::custom::{Compression, Custom};
+    pub use mode::unverified::*;
+}
+
+/// The back end that SHA-256 gets on this CPU: `"sha-ni"`, `"armv8-sha2"` or `"portable"`.
+pub fn backend() -> &'static str {
+    backend::best_sha256().name()
+}
+
+/// The back end that SHA-512 gets on this CPU: `"avx512"`, `"avx2"`, `"armv8-sha512"` or `"portable"`.
+pub fn backend_sha512() -> &'static str {
+    backend::best_sha512().name()
+}
