@@ -1,0 +1,79 @@
+//! Vectors of 16-byte lanes. Every operation but [`Vector::swap_lanes`] keeps within a lane, so each lane can carry
+//! an evaluation of its own.
+
+#![allow(unsafe_code)]
+
+mod portable;
+lanes::on_x86!(
+    mod x86;
+);
+lanes::on_arm!(
+    mod neon;
+);
+
+use core::ops::{BitAnd, BitXor};
+use lanes::cpu::{Backend, Token};
+
+/// The lanes in the widest vector. Tables are laid out for it, and narrower back ends take them in parts.
+pub const WIDEST: usize = 4;
+
+/// Sixteen bytes, eight little-endian words or one little-endian integer.
+pub type Lane = [u8; 16];
+
+/// A lane for each place in the widest vector.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub struct Row(pub [Lane; WIDEST]);
+
+impl Row {
+    pub const ZERO: Self = Self([[0; 16]; WIDEST]);
+}
+
+pub fn best() -> Backend {
+    lanes::best!([Avx512Clmul, Avx2], [NeonClmul])
+}
+
+macro_rules! dispatch {
+    ($backend:expr, |$lanes:ident| $body:expr) => {
+        lanes::dispatch!($backend, [Avx512Clmul, Avx2], [NeonClmul], |$lanes| $body)
+    };
+}
+
+/// A value exists only if the CPU can work on it. Words are signed, 16 bits wide, and wrap.
+pub trait Vector: Copy + BitXor<Output = Self> + BitAnd<Output = Self> {
+    const LANES: usize;
+
+    fn add_bytes(self, other: Self) -> Self;
+    fn add(self, other: Self) -> Self;
+    fn sub(self, other: Self) -> Self;
+    fn mul_low(self, other: Self) -> Self;
+    fn mul_high(self, other: Self) -> Self;
+    /// All ones in each word that is equal.
+    fn equals(self, other: Self) -> Self;
+    /// Shifts each word up, or for a negative count down with its sign.
+    fn shift_words(self, bits: i32) -> Self;
+    /// Shifts each 64-bit half up, or for a negative count down with zeros.
+    fn shift_halves(self, bits: i32) -> Self;
+    /// The bytes of `self` at `indices`, which are under 16 and may be secret.
+    fn look_up(self, indices: Self) -> Self;
+    /// Interleaves units of 2, 4 or 8 bytes: those of the lower halves, and those of the upper.
+    fn zip(self, other: Self, unit: usize) -> [Self; 2];
+    /// The product in GF(2)\[X\]/(X^128 + 1).
+    fn cyclic_product(self, other: Self) -> Self;
+    /// Exchanges the lanes that are `distance` apart, a power of two under [`LANES`](Self::LANES).
+    fn swap_lanes(self, distance: usize) -> Self;
+    /// The lanes, in the row's first places.
+    fn to_row(self) -> Row;
+}
+
+/// A back end.
+pub trait Lanes: Token {
+    type Vector: Vector;
+
+    /// `lane` in every place.
+    fn splat(self, lane: &Lane) -> Self::Vector;
+    /// The first of `lanes`.
+    fn load(self, lanes: &[Lane]) -> Self::Vector;
+    /// `word` in every place.
+    fn words(self, word: i16) -> Self::Vector;
+}

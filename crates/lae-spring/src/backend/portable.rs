@@ -1,0 +1,166 @@
+//! One lane, in loops that a compiler can vectorise.
+
+use super::{Lane, Lanes, Row, Vector};
+use core::{
+    array::from_fn,
+    ops::{BitAnd, BitXor},
+};
+use lanes::cpu::Portable;
+
+#[derive(Clone, Copy)]
+pub struct Words([i16; 8]);
+
+impl Words {
+    #[inline]
+    fn from_bytes(lane: &Lane) -> Self {
+        Self(from_fn(|index| i16::from_le_bytes(lane.as_chunks().0[index])))
+    }
+
+    #[inline]
+    fn bytes(self) -> Lane {
+        let mut lane = [0; 16];
+        lane.copy_from_slice(self.0.map(i16::to_le_bytes).as_flattened());
+        lane
+    }
+
+    #[inline]
+    fn halves(self) -> [u64; 2] {
+        from_fn(|index| u64::from_le_bytes(self.bytes().as_chunks().0[index]))
+    }
+
+    #[inline]
+    fn with(self, other: Self, function: impl Fn(i16, i16) -> i16) -> Self {
+        Self(from_fn(|index| function(self.0[index], other.0[index])))
+    }
+}
+
+/// The carry-less product, from integer products of every fifth bit: their carries stay in the gaps.
+fn carryless(a: u64, b: u64) -> u128 {
+    const EVERY_FIFTH: u128 = (((1 << 125) - 1) / 31) << 5 | 1;
+    let part = |value: u64, shift: usize| u128::from(value & (EVERY_FIFTH << shift) as u64);
+    (0..5).fold(0, |product, shift| {
+        let sum =
+            (0..5).fold(0, |sum, first| sum ^ part(a, first).wrapping_mul(part(b, (5 + shift - first) % 5)));
+        product | sum & EVERY_FIFTH << shift
+    })
+}
+
+impl BitXor for Words {
+    type Output = Self;
+
+    #[inline]
+    fn bitxor(self, other: Self) -> Self {
+        self.with(other, BitXor::bitxor)
+    }
+}
+
+impl BitAnd for Words {
+    type Output = Self;
+
+    #[inline]
+    fn bitand(self, other: Self) -> Self {
+        self.with(other, BitAnd::bitand)
+    }
+}
+
+impl Vector for Words {
+    const LANES: usize = 1;
+
+    #[inline]
+    fn add_bytes(self, other: Self) -> Self {
+        let (ours, theirs) = (self.bytes(), other.bytes());
+        Self::from_bytes(&from_fn(|index| ours[index].wrapping_add(theirs[index])))
+    }
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        self.with(other, i16::wrapping_add)
+    }
+
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        self.with(other, i16::wrapping_sub)
+    }
+
+    #[inline]
+    fn mul_low(self, other: Self) -> Self {
+        self.with(other, i16::wrapping_mul)
+    }
+
+    #[inline]
+    fn mul_high(self, other: Self) -> Self {
+        self.with(other, |a, b| (i32::from(a).wrapping_mul(b.into()) >> 16) as i16)
+    }
+
+    #[inline]
+    fn equals(self, other: Self) -> Self {
+        // The barrier keeps a compiler from seeing that a word is one of two values, and branching on which.
+        core::hint::black_box(self.with(other, |a, b| !((a ^ b) | (a ^ b).wrapping_neg()))).shift_words(-15)
+    }
+
+    #[inline]
+    fn shift_words(self, bits: i32) -> Self {
+        Self(self.0.map(|word| if bits > 0 { word << bits } else { word >> -bits }))
+    }
+
+    #[inline]
+    fn shift_halves(self, bits: i32) -> Self {
+        let [low, high] =
+            self.halves().map(|half| u128::from(if bits > 0 { half << bits } else { half >> -bits }));
+        Self::from_bytes(&(low | high << 64).to_le_bytes())
+    }
+
+    #[inline]
+    fn look_up(self, indices: Self) -> Self {
+        let (indices, mut found) = (indices.bytes(), [0; 16]);
+        for (place, entry) in (0u8..).zip(self.bytes()) {
+            let differences =
+                core::hint::black_box(indices.map(|index| (index ^ place).wrapping_sub(1) as i8 >> 7));
+            found = from_fn(|index| found[index] | differences[index] as u8 & entry);
+        }
+        Self::from_bytes(&found)
+    }
+
+    #[inline]
+    fn zip(self, other: Self, unit: usize) -> [Self; 2] {
+        let words = unit / 2;
+        let pick = |place: usize| [self, other][place / words % 2].0[place / unit * words + place % words];
+        [Self(from_fn(pick)), Self(from_fn(|place| pick(8 + place)))]
+    }
+
+    fn cyclic_product(self, other: Self) -> Self {
+        let ([a, b], [c, d]) = (self.halves(), other.halves());
+        let outer = carryless(a, c) ^ carryless(b, d);
+        let middle = carryless(a ^ b, c ^ d) ^ outer;
+        Self::from_bytes(&(outer ^ middle.rotate_left(64)).to_le_bytes())
+    }
+
+    #[inline]
+    fn swap_lanes(self, _: usize) -> Self {
+        self
+    }
+
+    #[inline]
+    fn to_row(self) -> Row {
+        Row([self.bytes(); _])
+    }
+}
+
+impl Lanes for Portable {
+    type Vector = Words;
+
+    #[inline]
+    fn splat(self, lane: &Lane) -> Words {
+        Words::from_bytes(lane)
+    }
+
+    #[inline]
+    fn load(self, lanes: &[Lane]) -> Words {
+        self.splat(&lanes[0])
+    }
+
+    #[inline]
+    fn words(self, word: i16) -> Words {
+        Words([word; 8])
+    }
+}

@@ -1,0 +1,189 @@
+//! AVX2 and AVX-512: two lanes and four.
+
+use super::{Lane, Lanes, Row, Vector};
+use core::{
+    arch::x86_64::*,
+    ops::{BitAnd, BitXor},
+};
+use lanes::cpu::{Avx2, Avx512Clmul};
+
+macro_rules! binary {
+    ($($method:ident = $intrinsic:ident),+) => {$(
+        #[inline(always)]
+        fn $method(self, other: Self) -> Self {
+            // SAFETY: `self` proves the features.
+            Self(unsafe { $intrinsic(self.0, other.0) })
+        }
+    )+};
+}
+
+/// The two widths have most instructions under different names. `own` holds the methods that differ by more.
+macro_rules! width {
+    ($vector:ident($register:ty), $lanes:literal lanes, proved by $token:ident:
+     $xor:ident $and:ident $add8:ident $add:ident $sub:ident $mul_low:ident $mul_high:ident $shuffle:ident
+     [$shl16:ident $sar16:ident $shl64:ident $shr64:ident] [$($unit:pat => $lower:ident $upper:ident),+]
+     [$broadcast:ident $set16:ident $load:ident $store:ident] own { $($own:item)+ }) => {
+        #[doc = concat!("Made only from a proof of `", stringify!($token), "`'s features.")]
+        #[derive(Clone, Copy)]
+        pub struct $vector($register);
+
+        impl BitXor for $vector {
+            type Output = Self;
+            binary!(bitxor = $xor);
+        }
+
+        impl BitAnd for $vector {
+            type Output = Self;
+            binary!(bitand = $and);
+        }
+
+        impl Vector for $vector {
+            const LANES: usize = $lanes;
+
+            binary!(add_bytes = $add8, add = $add, sub = $sub, mul_low = $mul_low, mul_high = $mul_high, look_up = $shuffle);
+            $($own)+
+
+            #[inline(always)]
+            fn shift_words(self, bits: i32) -> Self {
+                // SAFETY: `self` proves the features.
+                Self(unsafe {
+                    let count = _mm_cvtsi32_si128(bits.abs());
+                    if bits > 0 { $shl16(self.0, count) } else { $sar16(self.0, count) }
+                })
+            }
+
+            #[inline(always)]
+            fn shift_halves(self, bits: i32) -> Self {
+                // SAFETY: `self` proves the features.
+                Self(unsafe {
+                    let count = _mm_cvtsi32_si128(bits.abs());
+                    if bits > 0 { $shl64(self.0, count) } else { $shr64(self.0, count) }
+                })
+            }
+
+            #[inline(always)]
+            fn zip(self, other: Self, unit: usize) -> [Self; 2] {
+                // SAFETY: `self` proves the features.
+                unsafe { match unit { $($unit => [Self($lower(self.0, other.0)), Self($upper(self.0, other.0))]),+ } }
+            }
+
+            #[inline(always)]
+            fn to_row(self) -> Row {
+                let mut row = Row::ZERO;
+                // SAFETY: `self` proves the features, and a row is as long as the widest store.
+                unsafe { $store(row.0.as_mut_ptr().cast(), self.0) };
+                row
+            }
+        }
+
+        impl Lanes for $token {
+            type Vector = $vector;
+
+            #[inline(always)]
+            fn splat(self, lane: &Lane) -> $vector {
+                // SAFETY: `self` proves the features, and the lane is as long as the load.
+                $vector(unsafe { $broadcast(_mm_loadu_si128(lane.as_ptr().cast())) })
+            }
+
+            #[inline(always)]
+            fn load(self, lanes: &[Lane]) -> $vector {
+                // SAFETY: `self` proves the features, and the slice is as long as the load.
+                $vector(unsafe { $load(lanes[..$lanes].as_ptr().cast()) })
+            }
+
+            #[inline(always)]
+            fn words(self, word: i16) -> $vector {
+                // SAFETY: `self` proves the features.
+                $vector(unsafe { $set16(word) })
+            }
+        }
+    };
+}
+
+/// With X^128 = 1, the top product wraps onto the bottom one, and the middle ones turn by half a lane.
+macro_rules! cyclic_product {
+    ($a:expr, $b:expr, $clmul:ident, $xor:ident, $shuffle:ident) => {{
+        let (a, b) = ($a, $b);
+        let middle = $xor($clmul::<0x01>(a, b), $clmul::<0x10>(a, b));
+        $xor($xor($clmul::<0x00>(a, b), $clmul::<0x11>(a, b)), $shuffle::<0b01_00_11_10>(middle))
+    }};
+}
+
+width! {
+    Ymm(__m256i), 2 lanes, proved by Avx2:
+    _mm256_xor_si256 _mm256_and_si256 _mm256_add_epi8 _mm256_add_epi16 _mm256_sub_epi16
+    _mm256_mullo_epi16 _mm256_mulhi_epi16 _mm256_shuffle_epi8
+    [_mm256_sll_epi16 _mm256_sra_epi16 _mm256_sll_epi64 _mm256_srl_epi64]
+    [2 => _mm256_unpacklo_epi16 _mm256_unpackhi_epi16, 4 => _mm256_unpacklo_epi32 _mm256_unpackhi_epi32,
+     _ => _mm256_unpacklo_epi64 _mm256_unpackhi_epi64]
+    [_mm256_broadcastsi128_si256 _mm256_set1_epi16 _mm256_loadu_si256 _mm256_storeu_si256]
+    own {
+        binary!(equals = _mm256_cmpeq_epi16);
+
+        #[inline(always)]
+        fn cyclic_product(self, other: Self) -> Self {
+            // SAFETY: `self` proves AVX2 and PCLMULQDQ.
+            Self(unsafe {
+                let (a, b) = (_mm256_castsi256_si128(self.0), _mm256_castsi256_si128(other.0));
+                let (c, d) = (_mm256_extracti128_si256::<1>(self.0), _mm256_extracti128_si256::<1>(other.0));
+                _mm256_setr_m128i(
+                    cyclic_product!(a, b, _mm_clmulepi64_si128, _mm_xor_si128, _mm_shuffle_epi32),
+                    cyclic_product!(c, d, _mm_clmulepi64_si128, _mm_xor_si128, _mm_shuffle_epi32),
+                )
+            })
+        }
+
+        #[inline(always)]
+        fn swap_lanes(self, _: usize) -> Self {
+            // SAFETY: `self` proves AVX2.
+            Self(unsafe { _mm256_permute4x64_epi64::<0b01_00_11_10>(self.0) })
+        }
+    }
+}
+
+width! {
+    Zmm(__m512i), 4 lanes, proved by Avx512Clmul:
+    _mm512_xor_si512 _mm512_and_si512 _mm512_add_epi8 _mm512_add_epi16 _mm512_sub_epi16
+    _mm512_mullo_epi16 _mm512_mulhi_epi16 _mm512_shuffle_epi8
+    [_mm512_sll_epi16 _mm512_sra_epi16 _mm512_sll_epi64 _mm512_srl_epi64]
+    [2 => _mm512_unpacklo_epi16 _mm512_unpackhi_epi16, 4 => _mm512_unpacklo_epi32 _mm512_unpackhi_epi32,
+     _ => _mm512_unpacklo_epi64 _mm512_unpackhi_epi64]
+    [_mm512_broadcast_i32x4 _mm512_set1_epi16 _mm512_loadu_si512 _mm512_storeu_si512]
+    own {
+        #[inline(always)]
+        fn equals(self, other: Self) -> Self {
+            // SAFETY: `self` proves AVX-512.
+            Self(unsafe { opaque(_mm512_movm_epi16(_mm512_cmpeq_epi16_mask(self.0, other.0))) })
+        }
+
+        #[inline(always)]
+        fn cyclic_product(self, other: Self) -> Self {
+            // SAFETY: `self` proves AVX-512 and VPCLMULQDQ.
+            Self(unsafe { cyclic_product!(self.0, other.0, _mm512_clmulepi64_epi128, _mm512_xor_si512, _mm512_shuffle_epi32) })
+        }
+
+        #[inline(always)]
+        fn swap_lanes(self, distance: usize) -> Self {
+            // SAFETY: `self` proves AVX-512.
+            Self(unsafe {
+                match distance {
+                    1 => _mm512_shuffle_i64x2::<0b10_11_00_01>(self.0, self.0),
+                    _ => _mm512_shuffle_i64x2::<0b01_00_11_10>(self.0, self.0),
+                }
+            })
+        }
+    }
+}
+
+/// Hides where a mask came from. The compiler would otherwise turn "load, then mask" into a masked load, whose
+/// memory accesses may depend on the mask.
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn opaque(mut mask: __m512i) -> __m512i {
+    // MemorySanitizer takes assembly for a use of the secret.
+    if cfg!(not(masked_aead_taint)) {
+        // SAFETY: the assembly is empty.
+        unsafe { core::arch::asm!("/* {0} */", inout(zmm_reg) mask, options(pure, nomem, nostack, preserves_flags)) };
+    }
+    mask
+}

@@ -1,0 +1,32 @@
+#![no_std]
+#![doc = include_str!("../README.md")]
+
+#[macro_use]
+mod backend;
+#[cfg(feature = "hazmat")]
+mod bare;
+mod blocks;
+mod cbc;
+mod expansion;
+mod lae1;
+mod lae2;
+mod lae3;
+mod spring;
+mod stream;
+mod types;
+
+pub use aead::{self, AeadCore, AeadInOut, Error, KeyInit};
+pub use digest::{self, InvalidLength, Mac};
+pub use mode::staged;
+pub use types::*;
+
+/// The bare function.
+#[cfg(feature = "hazmat")]
+pub mod hazmat {
+    pub use crate::bare::Spring;
+}
+
+/// The back end that this CPU gets: `"avx512"`, `"avx2"`, `"neon"` or `"portable"`.
+pub fn backend() -> &'static str {
+    backend::best().name()
+}

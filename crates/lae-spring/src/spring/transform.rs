@@ -1,0 +1,99 @@
+//! From an element's values modulo 257 to the parities of its coefficients.
+//!
+//! A lane holds one element in 16 vectors. Place p, whose point is 3^(2·reverse(p) + 1), starts in vector p mod 16 as
+//! word p div 16. Four stages of Gentleman-Sande butterflies therefore work between whole vectors, and after one
+//! transposition so do the other three.
+//!
+//! Values start under 130 in size. A product is again about that small, so only the sum of all 128 outgrows the
+//! rounding's bound. The transform leaves out its division by 128, which is a factor of -1/2: just what rounding takes.
+
+use super::modular::{Factor, parity_of_double, power_of_three};
+use crate::backend::{Lane, Lanes, Vector};
+
+pub type Values<V> = [V; 16];
+
+/// The seven bits of `index`, backwards.
+pub const fn reverse(index: usize) -> usize {
+    (index as u8).reverse_bits() as usize >> 1
+}
+
+/// The factors of the stages in turn: 8, 4, 2 and 1 that vary by word, and then 4, 2 and 1 that do not.
+const TWIDDLES: [Factor<Lane>; 22] = {
+    let (mut table, mut next, mut stage) = ([Factor::constant([0; 8]); 22], 0, 0);
+    while stage < 7 {
+        let (count, mut group) = (if stage < 4 { 8 >> stage } else { 64 >> stage }, 0);
+        while group < count {
+            let (mut words, mut word) = ([0; 8], 0);
+            while word < 8 {
+                let node = (64 >> stage) + group + if stage < 4 { word * count } else { 0 };
+                (words[word], word) = (power_of_three(256 - reverse(node)), word + 1);
+            }
+            (table[next], next, group) = (Factor::constant(words), next + 1, group + 1);
+        }
+        stage += 1;
+    }
+    table
+};
+
+/// Butterflies between the vectors that are `distance` apart.
+#[inline(always)]
+fn stage<L: Lanes>(lanes: L, values: &mut Values<L::Vector>, distance: usize, twiddles: &[Factor<Lane>]) {
+    for pair in 0..8 {
+        let first = pair / distance * 2 * distance + pair % distance;
+        let (a, b) = (values[first], values[first + distance]);
+        values[first] = a.add(b);
+        values[first + distance] = twiddles[pair / distance].splat(lanes).times(lanes, a.sub(b));
+    }
+}
+
+/// Transposes 8×8 words.
+#[inline(always)]
+fn transpose<V: Vector>(mut rows: [V; 8]) -> [V; 8] {
+    for _ in 0..3 {
+        let before = rows;
+        for index in 0..4 {
+            [rows[2 * index], rows[2 * index + 1]] = before[index].zip(before[index + 4], 2);
+        }
+    }
+    rows
+}
+
+/// Coefficient 8n + w is word w of vector n. Gathers their top bits into an integer, with coefficient 0 highest.
+#[inline(always)]
+fn gather_top_bits<L: Lanes>(lanes: L, vectors: &Values<L::Vector>) -> L::Vector {
+    let mut bits = lanes.words(0);
+    for (n, vector) in vectors.iter().enumerate() {
+        bits = bits ^ (vector.shift_words(-(n as i32)) & lanes.words((0x8000u16 >> n) as i16));
+    }
+    // Each half is now an 8×8 matrix of bits, to be transposed.
+    bits = bits.look_up(lanes.splat(&[14, 12, 10, 8, 6, 4, 2, 0, 15, 13, 11, 9, 7, 5, 3, 1]));
+    for (distance, mask) in
+        [(7, 0x00aa_00aa_00aa_00aa_u128), (14, 0x0000_cccc_0000_cccc), (28, 0x0000_0000_f0f0_f0f0)]
+    {
+        let moved = (bits ^ bits.shift_halves(-distance)) & lanes.splat(&(mask << 64 | mask).to_le_bytes());
+        bits = bits ^ moved ^ moved.shift_halves(distance);
+    }
+    bits
+}
+
+/// The parities of the 128 coefficients taken in -128..128, as an integer with coefficient 0's highest.
+#[inline(always)]
+pub fn parities<L: Lanes>(lanes: L, mut values: Values<L::Vector>) -> L::Vector {
+    stage(lanes, &mut values, 1, &TWIDDLES);
+    stage(lanes, &mut values, 2, &TWIDDLES[8..]);
+    stage(lanes, &mut values, 4, &TWIDDLES[12..]);
+    stage(lanes, &mut values, 8, &TWIDDLES[14..]);
+    let halves = [transpose(values.as_chunks().0[0]), transpose(values.as_chunks().0[1])];
+    for (index, value) in values.iter_mut().enumerate() {
+        *value = halves[index % 2][index / 2];
+    }
+    stage(lanes, &mut values, 2, &TWIDDLES[15..]);
+    stage(lanes, &mut values, 4, &TWIDDLES[19..]);
+    stage(lanes, &mut values, 8, &TWIDDLES[21..]);
+
+    values[0] = const { Factor::constant([1; 8]) }.splat(lanes).times(lanes, values[0]);
+    for value in &mut values {
+        *value = parity_of_double(lanes, *value);
+    }
+    gather_top_bits(lanes, &values)
+}

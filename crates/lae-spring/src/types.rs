@@ -1,0 +1,70 @@
+//! The public types.
+
+use crate::{
+    cbc::{CbcMac, MAX_HEADER},
+    expansion::{Expanded, Source, constructors},
+    lae1, lae2, lae3,
+};
+use aead::{
+    AeadCore, Nonce, TagPosition,
+    consts::{U12, U15},
+};
+use core::marker::PhantomData;
+use mode::{Mac, Secret, one_call, staged::AssociatedData};
+
+mode::sizes! {
+    /// The tag sizes: 12 to 15 bytes. Sealed.
+    pub trait TagSizes, "the tag size must be 12 to 15 bytes": U12 U13 U14 U15
+}
+
+macro_rules! cipher {
+    ($(#[$doc:meta])* $name:ident, $alias:ident, $mode:ty) => {
+        $(#[$doc])*
+        #[derive(Clone)]
+        pub struct $name<TagSize: TagSizes>(Secret<$mode>, PhantomData<fn() -> TagSize>);
+
+        #[doc = concat!("[`", stringify!($name), "`] a 15-byte tag.")]
+        pub type $alias = $name<U15>;
+
+        impl<T: TagSizes> AeadCore for $name<T> {
+            type NonceSize = U12;
+            type TagSize = T;
+            const TAG_POSITION: TagPosition = TagPosition::Postfix;
+        }
+
+        impl<T: TagSizes> $name<T> {
+            /// Begins one message whose associated data will come in pieces. LAE needs its length first.
+            ///
+            /// # Errors
+            /// That is over 2^30 bytes.
+            pub fn start_with_length(&self, nonce: &Nonce<Self>, len: u64) -> aead::Result<AssociatedData<'_, Self>> {
+                Ok(AssociatedData::new(&*self.0, nonce, Some(one_call::advance(len, 0, MAX_HEADER)?)))
+            }
+        }
+
+        constructors!(impl[T: TagSizes] $name<T>, $mode, Self(Secret::new(<$mode>::BLANK), PhantomData), |this| this.0);
+        mode::aead_traits!(impl[T: TagSizes] $name<T> as $mode);
+        mode::opaque!(impl[T: TagSizes] $name<T>, named stringify!($alias));
+    };
+}
+
+cipher! {
+    /// Counter mode and a CBC-MAC. A nonce must never repeat.
+    Lae1With, Lae1, lae1::Lae1
+}
+cipher! {
+    /// Counter mode and a polynomial hash: the fastest of the three. A repeated nonce gives away the hash key.
+    Lae2With, Lae2, lae2::Lae2
+}
+cipher! {
+    /// Feistel pairs in one pass, under one SPRING key. A nonce must never repeat.
+    Lae3With, Lae3, lae3::Lae3
+}
+
+/// [`Lae1`]'s tag as a MAC, for up to 2^35 bytes. It needs a key of its own.
+#[derive(Clone)]
+pub struct Lae1Mac(Secret<Mac<CbcMac>>);
+
+constructors!(impl[] Lae1Mac, CbcMac, Self(Secret::new(Mac::new(CbcMac::BLANK))), |this| this.0.mode_mut());
+mode::mac_traits!(impl[] Lae1Mac, output U15);
+mode::opaque!(impl[] Lae1Mac, named "Lae1Mac");
