@@ -3,7 +3,17 @@
 #![forbid(unsafe_code)]
 
 pub use aead;
+#[cfg(feature = "dae")]
+pub use dae;
+#[cfg(feature = "gocb")]
+pub use gocb;
+#[cfg(feature = "lae-spring")]
+pub use lae_spring;
 #[cfg(feature = "masking")]
 pub use masking;
 #[cfg(feature = "opp-mro")]
 pub use opp_mro;
+#[cfg(feature = "pae")]
+pub use pae;
+#[cfg(feature = "pomd")]
+pub use pomd;

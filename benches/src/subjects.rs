@@ -1,8 +1,9 @@
 //! The schemes, and the operations that are timed on them.
 
 use crate::timing::{Job, job};
+use aes::Aes128;
 use digest::{FixedOutputReset, Update};
-use masked_aead::aead::{AeadInOut, Key, KeyInit, Nonce, inout::InOutBuf};
+use masked_aead::aead::{AeadInOut, Key, KeyInit, Nonce, consts::U16, inout::InOutBuf};
 use std::{
     hint::black_box,
     ops::{Deref, DerefMut},
@@ -110,17 +111,51 @@ pub fn mac<M: KeyInit + FixedOutputReset + 'static>(operation: Operation, len: u
 /// Every scheme.
 pub fn ours() -> Vec<Subject> {
     macro_rules! subjects {
-        ($($family:literal $module:ident { $($job:ident $type:ty $(= $name:literal)?;)+ })+) => {
+        ($($family:literal $module:ident::$backend:ident { $($job:ident $type:ty $(= $name:literal)?;)+ })+) => {
             vec![$($({
                 use masked_aead::$module::*;
-                Subject { family: $family, name: [$($name,)? stringify!($type)][0], backend, job: $job::<$type> }
+                Subject { family: $family, name: [$($name,)? stringify!($type)][0], backend: $backend, job: $job::<$type> }
             }),+),+]
         };
     }
     subjects! {
-        "opp-mro" opp_mro {
+        "opp-mro" opp_mro::backend {
             aead Opp4; aead Opp6; aead Mro4; aead Mro6; aead Mrs4; aead Mrs6; aead Mrso4; aead Mrso6;
             mac Mro4Mac; mac Mro6Mac; mac Mrs4Mac; mac Mrs6Mac;
         }
+        "gocb" gocb::backend {
+            aead Aes128Ocb3; aead Aes192Ocb3; aead Aes256Ocb3; aead Aes128Gocb1; aead Aes256Gocb1;
+            aead Aes128Gocb2; aead Aes256Gocb2;
+        }
+        "pae" pae::backend {
+            aead Aes128Paead1; aead Aes256Paead1; aead Aes128Paead2; aead Aes256Paead2;
+            aead Paead1<Aes128, U16, Type1> = "Aes128Paead1/Type1";
+            aead Paead1<Aes128, U16, Type2> = "Aes128Paead1/Type2";
+            aead Paead1<Aes128, U16, Type3> = "Aes128Paead1/Type3";
+            aead Paead1<Aes128, U16, Type4> = "Aes128Paead1/Type4";
+            aead Paead2<Aes128, U16, Type1> = "Aes128Paead2/Type1";
+            aead Paead2<Aes128, U16, Type2> = "Aes128Paead2/Type2";
+            aead Paead2<Aes128, U16, Type3> = "Aes128Paead2/Type3";
+            aead Paead2<Aes128, U16, Type4> = "Aes128Paead2/Type4";
+            mac Aes128Pauth; mac Aes256Pauth;
+            mac Pauth<Aes128, Type1> = "Aes128Pauth/Type1";
+            mac Pauth<Aes128, Type2> = "Aes128Pauth/Type2";
+            mac Pauth<Aes128, Type3> = "Aes128Pauth/Type3";
+            mac Pauth<Aes128, Type4> = "Aes128Pauth/Type4";
+        }
+        "dae" dae::backend {
+            aead Aes128Dae; aead Aes256Dae; aead Aes128Daead; aead Aes256Daead;
+            aead Dae<Aes128, Type1> = "Aes128Dae/Type1";
+            aead Dae<Aes128, Type2> = "Aes128Dae/Type2";
+            aead Dae<Aes128, Type3> = "Aes128Dae/Type3";
+            aead Dae<Aes128, Type4> = "Aes128Dae/Type4";
+            aead Daead<Aes128, U16, Type1> = "Aes128Daead/Type1";
+            aead Daead<Aes128, U16, Type2> = "Aes128Daead/Type2";
+            aead Daead<Aes128, U16, Type3> = "Aes128Daead/Type3";
+            aead Daead<Aes128, U16, Type4> = "Aes128Daead/Type4";
+        }
+        "pomd" pomd::backend { aead PomdSha256; }
+        "pomd" pomd::backend_sha512 { aead PomdSha512; }
+        "lae-spring" lae_spring::backend { aead Lae1; aead Lae2; aead Lae3; mac Lae1Mac; }
     }
 }

@@ -5,6 +5,7 @@
 mod allocation;
 mod buffers;
 mod failures;
+mod forgeries;
 mod limits;
 mod outside;
 mod reads;

@@ -2,7 +2,8 @@
 
 use crate::support::{Aead, sealed};
 use catalog::Way;
-use std::{env, fs, path::Path};
+use reference::Instance;
+use std::{collections::HashMap, env, fs, path::Path};
 
 fn read(name: &str) -> Vec<u8> {
     let folder =
@@ -33,4 +34,39 @@ fn mem_aead_known_answers() {
         }
         assert!(rest.is_empty());
     }
+}
+
+/// Botan's `ocb.vec`, which includes RFC 7253's samples.
+#[test]
+#[ignore = "needs MASKED_AEAD_EXTERNAL"]
+fn botan_ocb() {
+    let (text, aeads) = (String::from_utf8(read("botan-ocb.vec")).unwrap(), catalog::aeads());
+    let (mut tag_len, mut fields, mut cases) = (None, HashMap::new(), 0);
+    for line in text.lines().map(str::trim).filter(|line| !line.starts_with('#')) {
+        if line.starts_with('[') {
+            tag_len = [("[AES-128/OCB]", 16), ("[AES-128/OCB(12)]", 12)]
+                .into_iter()
+                .find(|row| row.0 == line)
+                .map(|row| row.1);
+        }
+        let Some((name, value)) = line.split_once('=') else { continue };
+        fields.insert(name.trim(), hex::decode(value.trim()).unwrap());
+        if let (Some(tag_len), "Out") = (tag_len, name.trim()) {
+            let [key, nonce, header, message, out] =
+                ["Key", "Nonce", "AD", "In", "Out"].map(|name| fields.remove(name).unwrap_or_default());
+            let instance = Instance {
+                scheme: "ocb3".into(),
+                rounds: None,
+                field: None,
+                key: key.clone(),
+                tag_len,
+                fstr: None,
+            };
+            let entry = aeads.iter().find(|entry| entry.matches(&instance, nonce.len())).unwrap();
+            check(entry, [&key, &nonce, &header, &message, &out]);
+            cases += 1;
+        }
+    }
+    println!("{cases} cases");
+    assert!(cases > 0);
 }

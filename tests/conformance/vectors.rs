@@ -2,7 +2,12 @@
 
 use crate::support::{is_quick, sealed};
 use catalog::Way;
-use masked_aead::opp_mro;
+use masked_aead::{
+    lae_spring::{self, hazmat::Spring},
+    masking::NamedField,
+    opp_mro,
+    pae::{self, KeyInit, Mac, Pauth, VectorMac},
+};
 use reference::{
     Sealed,
     vectors::{Row, bytes, primitives},
@@ -52,11 +57,36 @@ fn check(
         .count()
 }
 
+fn check_vector_mac(row: &Row) {
+    fn over<F: NamedField>(row: &Row) {
+        let (key, fstr) = (&row.instance.key[..], row.instance.fstr.as_deref().unwrap_or(&[0; 16]));
+        for (tier, _) in catalog::Tier::distinct(pae::backend) {
+            let mac = tier.limit(|| {
+                Pauth::<aes::Aes128, F>::with_fstr(key.try_into().unwrap(), fstr.try_into().unwrap())
+            });
+            row.check(|_, strings, _| {
+                let mut mac = VectorMac::from(mac.clone());
+                strings.unwrap().iter().for_each(|string| mac.push(string).unwrap());
+                Sealed { ct: Vec::new(), tag: mac.finalize().into_bytes().to_vec() }
+            });
+        }
+    }
+    match row.instance.field.as_deref() {
+        Some("Type0") => over::<pae::Type0>(row),
+        Some("Type2") => over::<pae::Type2>(row),
+        field => panic!("no vector MAC over {field:?}"),
+    }
+}
+
 fn check_file(name: &str) {
     let (aeads, macs) = (catalog::aeads(), catalog::macs());
     let rows = reference::vectors::rows(name);
     assert!(!rows.is_empty());
     for row in rows.iter().filter(|row| !is_quick() || row.sweep.is_none() && row.msg_len < 50_000) {
+        if row.nonce.is_none() && row.header_lens.is_some() {
+            check_vector_mac(row);
+            continue;
+        }
         assert!(check(row, &aeads, &macs) > 0, "the catalog has no type for {:?}", row.instance);
     }
 }
@@ -64,6 +94,45 @@ fn check_file(name: &str) {
 #[test]
 fn opp_mro() {
     check_file("opp-mro");
+}
+
+#[test]
+fn gocb() {
+    check_file("gocb");
+}
+
+#[test]
+fn pae() {
+    check_file("pae");
+}
+
+#[test]
+fn dae() {
+    check_file("dae");
+}
+
+#[test]
+fn pomd() {
+    check_file("pomd");
+}
+
+#[test]
+fn lae_spring() {
+    check_file("lae-spring");
+}
+
+#[test]
+fn spring() {
+    for (tier, backend) in catalog::Tier::distinct(lae_spring::backend) {
+        for row in primitives("spring") {
+            let spring = tier.limit(|| Spring::new_from_slice(&bytes(&row, "seed")).unwrap());
+            assert_eq!(
+                spring.evaluate(&bytes(&row, "in").try_into().unwrap())[..],
+                bytes(&row, "out"),
+                "{backend}"
+            );
+        }
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! A MAC with its type erased.
 
 use crate::{Entry, instance, residue::is_wiped};
-use digest::{FixedOutputReset, KeyInit, Mac};
+use digest::{FixedOutputReset, Mac, common::KeySizeUser};
 use std::fmt::Debug;
 use zeroize::ZeroizeOnDrop;
 
@@ -41,7 +41,7 @@ impl<M: Mac + FixedOutputReset + Clone + Debug + Send + Sync + ZeroizeOnDrop> Au
     }
 }
 
-pub fn entry<M: Authenticator + Mac + KeyInit + 'static>(
+pub fn entry<M: Authenticator + Mac + KeySizeUser + 'static>(
     (name, description, backend): (&'static str, &str, fn() -> &'static str),
     new: fn(&[u8], Option<&[u8]>) -> M,
 ) -> Entry<dyn Authenticator> {
