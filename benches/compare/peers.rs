@@ -2,7 +2,8 @@
 
 use masked_aead_bench::{
     subjects::{Buffer, Operation, Subject, absorbing, aead, mac},
-    timing::{Job, job},
+    table::{Table, figure, size},
+    timing::{Job, cycles, job, race_patiently},
 };
 use sha2::{Digest, Sha256, Sha512};
 use std::hint::black_box;
@@ -44,7 +45,7 @@ fn sealing<T>(
 
 /// Every peer. Those named by their algorithm alone are the yardsticks.
 pub fn all() -> Vec<Subject> {
-    let peer = |family, name, job| Subject { family, name, backend: || "", job };
+    let peer = |family, name, job| Subject { family, name, backend: || "", job, key_setup: None };
     vec![
         peer("aws-lc-rs", "AES-128-GCM", boring!(aws_lc_rs, AES_128_GCM)),
         peer("aws-lc-rs", "AES-256-GCM", boring!(aws_lc_rs, AES_256_GCM)),
@@ -73,4 +74,55 @@ pub fn all() -> Vec<Subject> {
 pub fn named(name: &str) -> Subject {
     let mut subjects = masked_aead_bench::subjects::ours().into_iter().chain(all());
     subjects.find(|subject| subject.name == name).unwrap_or_else(|| panic!("no subject is named {name}"))
+}
+
+const SIZES: [usize; 4] = [64, 1500, 16384, 1 << 20];
+
+fn speeds_of(title: &str, subjects: &[Subject]) -> Table {
+    let jobs = |subject: &Subject| subject.jobs(Operation::Seal(0), &SIZES).expect("all can seal");
+    let times = race_patiently(subjects.iter().flat_map(jobs));
+    let mut table = Table::new(title, "scheme", ["library".to_owned()].into_iter().chain(SIZES.map(size)));
+    for (subject, times) in subjects.iter().zip(times.chunks(SIZES.len())) {
+        let speeds = SIZES.iter().zip(times).map(|(&len, time)| figure(len as f64 / time));
+        table.text_row(subject.name, [subject.family.to_owned()].into_iter().chain(speeds));
+    }
+    table
+}
+
+/// Our fastest of each kind, and every peer.
+pub fn speeds() -> Table {
+    let ours = [
+        "Aes128Ocb3",
+        "Aes256Ocb3",
+        "Aes128Paead1",
+        "Aes128Pauth",
+        "Aes128Daead",
+        "Opp4",
+        "Mro4",
+        "PomdSha256",
+        "Lae2",
+    ];
+    speeds_of("Sealing beside other libraries, in GB/s", &[ours.map(named).to_vec(), all()].concat())
+}
+
+pub fn rustcrypto() -> Table {
+    let mut subjects = all();
+    subjects.retain(|subject| subject.family == "RustCrypto");
+    speeds_of("RustCrypto's crates in a tuned build, in GB/s", &subjects)
+}
+
+pub fn key_setup() -> Table {
+    use aws_lc_rs::aead::{AES_128_GCM, AES_256_GCM, LessSafeKey, UnboundKey};
+    let gcm = |algorithm: &'static aws_lc_rs::aead::Algorithm| {
+        job(move || LessSafeKey::new(UnboundKey::new(algorithm, black_box(&KEY[..algorithm.key_len()])).unwrap()))
+    };
+    let columns = ["Ocb3", "Gocb1", "Paead1", "Daead"];
+    let mut table =
+        Table::new("Setting up an AES key, in cycles", "key", ["aws-lc GCM"].iter().chain(&columns));
+    for (prefix, algorithm) in [("Aes128", &AES_128_GCM), ("Aes256", &AES_256_GCM)] {
+        let ours =
+            columns.iter().flat_map(|scheme| named(&format!("{prefix}{scheme}")).key_setup.map(|job| job()));
+        table.row(prefix, cycles([gcm(algorithm)].into_iter().chain(ours)));
+    }
+    table
 }

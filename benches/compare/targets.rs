@@ -5,7 +5,7 @@ use Timed::{Open, Seal, SealWithHeader};
 use masked_aead_bench::{
     subjects::Operation,
     table::{Table, figure, size},
-    timing::race,
+    timing::race_patiently,
 };
 
 #[derive(Clone, Copy)]
@@ -14,6 +14,24 @@ enum Timed {
     /// With as much associated data as message, counting the message alone.
     SealWithHeader,
     Open,
+}
+
+impl Timed {
+    fn label(self) -> &'static str {
+        match self {
+            Seal => "seal",
+            SealWithHeader => "seal+aad",
+            Open => "open",
+        }
+    }
+
+    fn operation(self, len: usize) -> Operation {
+        match self {
+            Seal => Operation::Seal(0),
+            SealWithHeader => Operation::Seal(len),
+            Open => Operation::Open,
+        }
+    }
 }
 
 const BOTH: &[Timed] = &[Seal, Open];
@@ -61,35 +79,26 @@ const TARGETS: &[Target] = &[
 
 /// Races each target whose scheme contains `filter` against its yardstick.
 pub fn table(filter: &str) -> Table {
+    let targets = TARGETS.iter().filter(|row| row.0.to_lowercase().contains(&filter.to_lowercase()));
+    let rows: Vec<_> = targets.flat_map(|target| target.1.iter().map(move |timed| (target, timed))).collect();
+    let times = race_patiently(rows.iter().flat_map(|&(&(scheme, _, len, yardstick, ..), timed)| {
+        let jobs =
+            [(named(scheme).job)(timed.operation(len), len), (named(yardstick).job)(Operation::Seal(0), len)];
+        jobs.map(|job| job.expect("every target can be timed"))
+    }));
+
     let columns = ["operation", "size", "GB/s", "yardstick", "its GB/s", "ratio", "floor", "goal", "reaches"];
     let mut table = Table::new("Speed targets", "scheme", columns);
-    for &(scheme, operations, len, yardstick, floor, goal) in
-        TARGETS.iter().filter(|row| row.0.contains(filter))
-    {
-        for timed in operations {
-            let (label, operation) = match timed {
-                Seal => ("seal", Operation::Seal(0)),
-                SealWithHeader => ("seal+aad", Operation::Seal(len)),
-                Open => ("open", Operation::Open),
-            };
-            let jobs = [(named(scheme).job)(operation, len), (named(yardstick).job)(Operation::Seal(0), len)];
-            let times = race(&mut jobs.map(|job| job.expect("every target can be timed")));
-            let ratio = times[1] / times[0];
-            let reached = [(goal, "goal"), (floor, "floor")].into_iter().find(|&(bar, _)| ratio >= bar);
-            let [ours, theirs] = [0, 1].map(|index| figure(len as f64 / times[index]));
-            let cells = [
-                label,
-                &size(len),
-                &ours,
-                yardstick,
-                &theirs,
-                &figure(ratio),
-                &floor.to_string(),
-                &goal.to_string(),
-                reached.map_or("NEITHER", |(_, bar)| bar),
-            ];
-            table.text_row(scheme, cells);
-        }
+    for ((&(scheme, _, len, yardstick, floor, goal), timed), times) in rows.into_iter().zip(times.chunks(2)) {
+        let ratio = times[1] / times[0];
+        let reached = [(goal, "goal"), (floor, "floor")].into_iter().find(|&(bar, _)| ratio >= bar);
+        let [ours, theirs] = [0, 1].map(|index| figure(len as f64 / times[index]));
+        let [floor, goal] = [floor, goal].map(|bar| bar.to_string());
+        let reached = reached.map_or("neither", |(_, bar)| bar);
+        table.text_row(
+            scheme,
+            [timed.label(), &size(len), &ours, yardstick, &theirs, &figure(ratio), &floor, &goal, reached],
+        );
     }
     table
 }

@@ -4,6 +4,7 @@ use crate::timing::{Job, job};
 use aes::Aes128;
 use digest::{FixedOutputReset, Update};
 use masked_aead::aead::{AeadInOut, Key, KeyInit, Nonce, consts::U16, inout::InOutBuf};
+use mode::{OnePass, Seek, staged::Start};
 use std::{
     hint::black_box,
     ops::{Deref, DerefMut},
@@ -29,6 +30,15 @@ pub struct Subject {
     pub backend: fn() -> &'static str,
     /// The job for a message length, if the subject has the operation.
     pub job: fn(Operation, usize) -> Option<Job>,
+    /// The job that sets up a key and drops it, for our schemes.
+    pub key_setup: Option<fn() -> Job>,
+}
+
+impl Subject {
+    /// A job for each length, if the subject has the operation.
+    pub fn jobs(&self, operation: Operation, lengths: &[usize]) -> Option<Vec<Job>> {
+        lengths.iter().map(|&len| (self.job)(operation, len)).collect()
+    }
 }
 
 /// Bytes at a fixed place in a page, so that figures do not depend on the allocator.
@@ -108,13 +118,37 @@ pub fn mac<M: KeyInit + FixedOutputReset + 'static>(operation: Operation, len: u
     absorbing(keyed::<M>(), operation, len)
 }
 
+fn key_setup<K: KeyInit + 'static>() -> Job {
+    let key = Key::<K>::default();
+    job(move || _ = black_box(&K::new(black_box(&key))))
+}
+
+/// A fixed sequence of scattered numbers under `bound`, a power of two.
+pub fn random_indices(bound: u64) -> impl Iterator<Item = u64> {
+    (1u64..).map(move |step| (step.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 20) % bound)
+}
+
+/// The job that reads one block of an OCB3 or GOCB message, at a random index.
+pub fn random_read<S: KeyInit + Start<Mode: OnePass + Seek> + 'static>(message_len: u64) -> Job {
+    let cipher = keyed::<S>();
+    let mut offsets = random_indices(message_len / 16).map(|index| 16 * index);
+    Box::new(move |count| {
+        let reader = mode::Reader::new(cipher.start(&Default::default(), &[]).unwrap(), message_len).unwrap();
+        for offset in offsets.by_ref().take(count as usize) {
+            // Each read has its own ciphertext, so that none waits for the one before.
+            let mut block = [0x5a; 16];
+            reader.decrypt_unverified(offset, black_box(&mut block)).unwrap();
+        }
+    })
+}
+
 /// Every scheme.
 pub fn ours() -> Vec<Subject> {
     macro_rules! subjects {
         ($($family:literal $module:ident::$backend:ident { $($job:ident $type:ty $(= $name:literal)?;)+ })+) => {
             vec![$($({
                 use masked_aead::$module::*;
-                Subject { family: $family, name: [$($name,)? stringify!($type)][0], backend: $backend, job: $job::<$type> }
+                Subject { family: $family, name: [$($name,)? stringify!($type)][0], backend: $backend, job: $job::<$type>, key_setup: Some(key_setup::<$type>) }
             }),+),+]
         };
     }

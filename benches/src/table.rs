@@ -1,6 +1,10 @@
 //! Results as Markdown, which also reads well on a terminal, and as CSV.
 
-use std::fmt;
+use std::{
+    fmt, fs, io,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
 
 /// A titled grid whose first column names the rows.
 pub struct Table {
@@ -48,8 +52,22 @@ impl Table {
         self.rows.len() == 1
     }
 
+    /// Puts it in the place of the first table under its title, if `page` has that title as a heading.
+    fn replace_in(&self, mut page: String) -> String {
+        let heading = page.find(&format!("# {}\n", self.title));
+        if let Some(start) = heading.and_then(|heading| Some(heading + page[heading..].find("\n|")? + 1)) {
+            let len: usize = page[start..]
+                .split_inclusive('\n')
+                .take_while(|line| line.starts_with('|'))
+                .map(str::len)
+                .sum();
+            page.replace_range(start..start + len, &self.to_string());
+        }
+        page
+    }
+
     /// One `[table, row, column, value]` record for each cell.
-    pub fn records(&self) -> impl Iterator<Item = [&str; 4]> {
+    fn records(&self) -> impl Iterator<Item = [&str; 4]> {
         self.rows[1..].iter().flat_map(|row| {
             row.iter()
                 .zip(&self.rows[0])
@@ -67,7 +85,6 @@ impl fmt::Display for Table {
         let mut rule: Vec<String> = widths.iter().map(|&width| format!("{:->width$}", ":")).collect();
         rule[0] = "-".repeat(widths[0]);
 
-        writeln!(f, "## {}\n", self.title)?;
         for row in [&self.rows[0], &rule].into_iter().chain(&self.rows[1..]) {
             write!(f, "| {:1$} |", row[0], widths[0])?;
             row.iter().zip(&widths).skip(1).try_for_each(|(cell, width)| write!(f, " {cell:>width$} |"))?;
@@ -75,4 +92,56 @@ impl fmt::Display for Table {
         }
         Ok(())
     }
+}
+
+/// Where the tables go, besides the terminal.
+#[derive(clap::Args)]
+pub struct Output {
+    /// Write the tables as Markdown. Paths start from the workspace's root
+    #[arg(long, value_name = "FILE", global = true)]
+    markdown: Option<PathBuf>,
+    /// Write the figures as CSV: table, row, column, value
+    #[arg(long, value_name = "FILE", global = true)]
+    csv: Option<PathBuf>,
+    /// In a Markdown file, replace each table that stands under one of these titles
+    #[arg(long, value_name = "FILE", global = true)]
+    update: Option<PathBuf>,
+}
+
+impl Output {
+    /// Prints the tables under `method`, and writes the files.
+    pub fn publish(&self, method: &str, mut tables: Vec<Table>) -> ExitCode {
+        tables.retain(|table| !table.is_empty());
+        if tables.is_empty() {
+            eprintln!("nothing passes the filters");
+            return ExitCode::FAILURE;
+        }
+        let text = tables
+            .iter()
+            .fold(format!("{method}\n"), |text, table| format!("{text}\n## {}\n\n{table}", table.title));
+        print!("\n{text}");
+        let written = [
+            write(&self.markdown, |path| fs::write(path, &text)),
+            write(&self.csv, |path| {
+                let mut writer = csv::Writer::from_path(path)?;
+                writer.write_record(["table", "row", "column", "value"])?;
+                tables.iter().flat_map(Table::records).try_for_each(|record| writer.write_record(record))?;
+                writer.flush()
+            }),
+            write(&self.update, |path| {
+                fs::write(
+                    path,
+                    tables.iter().fold(fs::read_to_string(path)?, |page, table| table.replace_in(page)),
+                )
+            }),
+        ];
+        if written.contains(&false) { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+    }
+}
+
+fn write(path: &Option<PathBuf>, write: impl FnOnce(&Path) -> io::Result<()>) -> bool {
+    // `cargo bench` starts in the package's folder, and users think of the workspace's.
+    let Some(path) = path else { return true };
+    let result = write(&Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path));
+    result.inspect_err(|error| eprintln!("cannot write {}: {error}", path.display())).is_ok()
 }

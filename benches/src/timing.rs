@@ -30,11 +30,16 @@ pub fn tenth_percentile(mut samples: Vec<f64>) -> f64 {
 /// Nanoseconds an operation for each job, from `rounds` interleaved samples of about `sample_ns` each.
 pub fn race_for(jobs: &mut [Job], rounds: usize, sample_ns: f64) -> Vec<f64> {
     let count_for = |job: &mut Job| {
+        // The first call pays for cold caches.
+        job(1);
         let mut count = 1;
-        while time(job, count) * (count as f64) < sample_ns / 4.0 {
+        loop {
+            let each = time(job, count);
+            if each * count as f64 >= sample_ns / 2.0 {
+                break (sample_ns / each).ceil() as u64;
+            }
             count *= 2;
         }
-        (sample_ns / time(job, count)).ceil() as u64
     };
     let counts: Vec<u64> = jobs.iter_mut().map(count_for).collect();
     let mut samples = vec![Vec::new(); jobs.len()];
@@ -49,6 +54,13 @@ pub fn race_for(jobs: &mut [Job], rounds: usize, sample_ns: f64) -> Vec<f64> {
 /// [`race_for`] with 200 samples of 0.2 ms.
 pub fn race(jobs: &mut [Job]) -> Vec<f64> {
     race_for(jobs, 200, 2e5)
+}
+
+/// The same for half a minute or so, which outlasts most of a neighbour's bursts on a shared core.
+pub fn race_patiently(jobs: impl IntoIterator<Item = Job>) -> Vec<f64> {
+    let mut jobs = Vec::from_iter(jobs);
+    let rounds = (100_000 / jobs.len().max(1)).min(5000);
+    race_for(&mut jobs, rounds, 2e5)
 }
 
 /// Core cycles an operation for each job, with the clock measured among them.
