@@ -114,7 +114,9 @@ pub fn rustcrypto() -> Table {
 pub fn key_setup() -> Table {
     use aws_lc_rs::aead::{AES_128_GCM, AES_256_GCM, LessSafeKey, UnboundKey};
     let gcm = |algorithm: &'static aws_lc_rs::aead::Algorithm| {
-        job(move || LessSafeKey::new(UnboundKey::new(algorithm, black_box(&KEY[..algorithm.key_len()])).unwrap()))
+        job(move || {
+            LessSafeKey::new(UnboundKey::new(algorithm, black_box(&KEY[..algorithm.key_len()])).unwrap())
+        })
     };
     let columns = ["Ocb3", "Gocb1", "Paead1", "Daead"];
     let mut table =

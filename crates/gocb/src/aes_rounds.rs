@@ -79,13 +79,8 @@ impl<const ROUNDS: usize> Generator for AesRounds<ROUNDS> {
     }
 
     #[inline(always)]
-    fn nonce_block(&self, nonce: &[u8]) -> Block {
-        Block::filled(nonce)
-    }
-
-    #[inline(always)]
-    fn start<C: Cipher>(&self, cipher: C, nonce: Block) -> Cursor {
-        Cursor::derive(cipher, nonce, 0)
+    fn start<C: Cipher>(&self, cipher: C, nonce: &[u8]) -> Cursor {
+        Cursor::derive(cipher, Block::filled(&nonce[..12]), 0)
     }
 
     #[inline(always)]

@@ -89,12 +89,8 @@ impl<G: MaskGenerator> Generator for Custom<G> {
         Self(G::new(&on_bytes(cipher)))
     }
 
-    fn nonce_block(&self, nonce: &[u8]) -> Block {
-        Block::filled(nonce)
-    }
-
-    fn start<C: Cipher>(&self, cipher: C, nonce: Block) -> G::Message {
-        self.0.start(&on_bytes(cipher), nonce.bytes())
+    fn start<C: Cipher>(&self, cipher: C, nonce: &[u8]) -> G::Message {
+        self.0.start(&on_bytes(cipher), Block::filled(nonce).bytes())
     }
 
     #[inline(always)]

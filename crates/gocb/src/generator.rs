@@ -25,10 +25,7 @@ pub trait Generator: Clone + Send + Sync {
 
     fn new<C: Cipher>(cipher: C, tag_len: usize) -> Self;
 
-    /// The nonce as a block. This runs in the caller, which knows the nonce's length at compile time.
-    fn nonce_block(&self, nonce: &[u8]) -> Block;
-
-    fn start<C: Cipher>(&self, cipher: C, nonce_block: Block) -> Self::Cursor;
+    fn start<C: Cipher>(&self, cipher: C, nonce: &[u8]) -> Self::Cursor;
 
     /// The masks of role 0, from block `done` + 1 on.
     fn masks<'a, C: Cipher>(

@@ -1,13 +1,10 @@
 //! OCB3's masks: (4·gray(i) + role)·L, from an offset that the nonce gives.
 
 use crate::generator::{Generator, Part};
-use lanes::{
-    aes::{
-        Block, Cipher, Vector,
-        kernels::Masks,
-        linear::{GROUP, Linear, Offsets, Progression},
-    },
-    bytes::load_short,
+use lanes::aes::{
+    Block, Cipher, Vector,
+    kernels::Masks,
+    linear::{GROUP, Linear, Offsets, Progression},
 };
 use masking::{Be128, Double, gray};
 
@@ -64,14 +61,11 @@ impl Generator for Gray {
     }
 
     #[inline(always)]
-    fn nonce_block(&self, nonce: &[u8]) -> Block {
-        Block::from_le((load_short(nonce) << 8 | 1) << (8 * (15 - nonce.len())))
-    }
-
-    #[inline(always)]
-    fn start<C: Cipher>(&self, cipher: C, nonce: Block) -> Block {
-        let bottom = nonce.bytes()[15] % 64;
-        let top = cipher.encrypt(nonce ^ self.tag_bits ^ Block::from_be(bottom.into())).be();
+    fn start<C: Cipher>(&self, cipher: C, nonce: &[u8]) -> Block {
+        let bottom = nonce[nonce.len() - 1] % 64;
+        let marked = cipher.splat(Block::filled(nonce)).shift_bytes(1) ^ cipher.splat(Block::from_le(1));
+        let aligned = marked.shift_bytes(15 - nonce.len() as i32) & cipher.splat(Block::from_be(!63));
+        let top = cipher.encrypt(aligned.first() ^ self.tag_bits).be();
         let stretch = ((top ^ top << 8) >> 64) as u64;
         Block::from_be(top << bottom | u128::from(stretch >> 1 >> (63 - bottom)))
     }

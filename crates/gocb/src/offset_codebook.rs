@@ -9,7 +9,7 @@ use lanes::{
     bytes::take,
     with_cipher,
 };
-use mode::{Buf, Crypt, Direction, HeaderFirst, InOnePass, Mode, OnePass, Seek};
+use mode::{Buf, Crypt, Direction, HeaderFirst, InOnePass, Mode, OnePass, Origin, Seek};
 
 #[derive(Clone)]
 pub struct OffsetCodebook<C, G> {
@@ -30,7 +30,7 @@ pub struct State<G: Generator> {
 
 impl<G: Generator> State<G> {
     #[inline(always)]
-    fn new<C: Cipher>(cipher: C, generator: &G, nonce: Block) -> Self {
+    fn new<C: Cipher>(cipher: C, generator: &G, nonce: &[u8]) -> Self {
         let cursor = generator.start(cipher, nonce);
         Self { cursor, done: 0, auth: Block::ZERO, sum: Block::ZERO, has_tail: false }
     }
@@ -95,7 +95,6 @@ impl<G: Generator> Kernels<'_, G> {
 
     #[inline]
     fn start(self, nonce: &[u8]) -> State<G> {
-        let nonce = self.1.nonce_block(nonce);
         with_cipher!(self.0, |cipher| State::new(cipher, self.1, nonce))
     }
 
@@ -106,10 +105,25 @@ impl<G: Generator> Kernels<'_, G> {
 
     /// Also returns the tag, if this is the end.
     #[inline]
-    fn crypt<const OPEN: bool>(self, state: &mut State<G>, buffer: Buf<'_, '_>, is_end: bool) -> [u8; 16] {
+    fn crypt<const OPEN: bool>(
+        self,
+        origin: Origin<'_, State<G>>,
+        buffer: Buf<'_, '_>,
+        is_end: bool,
+    ) -> [u8; 16] {
         with_cipher!(self.0, |cipher| {
+            let mut state = match &origin {
+                Origin::Nonce(nonce) => State::new(cipher, self.1, nonce),
+                Origin::State(state) => State::clone(state),
+            };
             state.crypt::<_, OPEN>(cipher, self.1, buffer);
-            if is_end { state.tag(cipher, self.1) } else { [0; 16] }
+            if is_end {
+                return state.tag(cipher, self.1);
+            }
+            if let Origin::State(stored) = origin {
+                *stored = state;
+            }
+            [0; 16]
         })
     }
 }
@@ -128,14 +142,14 @@ impl<C: Forward, G: Generator> OffsetCodebook<C, G> {
     /// [`Crypt::seal`], which needs only the forward direction.
     #[inline]
     pub fn seal_forward(&self, state: &mut State<G>, buffer: Buf<'_, '_>) -> [u8; 16] {
-        self.forward().crypt::<false>(state, buffer, true)
+        self.forward().crypt::<false>(Origin::State(state), buffer, true)
     }
 }
 
 impl<C: Invertible, G: Generator> OffsetCodebook<C, G> {
     #[inline]
     fn decrypt(&self, state: &mut State<G>, buffer: Buf<'_, '_>, is_end: bool) -> [u8; 16] {
-        Kernels(self.cipher.both(), &self.generator).crypt::<true>(state, buffer, is_end)
+        Kernels(self.cipher.both(), &self.generator).crypt::<true>(Origin::State(state), buffer, is_end)
     }
 
     /// Decrypts a checked range of a message, in any order, into the checksum.
@@ -196,6 +210,15 @@ impl<C: Invertible, G: Generator> Crypt for OffsetCodebook<C, G> {
     fn open(&self, state: &mut State<G>, buffer: Buf<'_, '_>, _: &[u8]) -> [u8; 16] {
         self.decrypt(state, buffer, true)
     }
+
+    #[inline(always)]
+    fn shortcut(&self, direction: Direction, nonce: &[u8], buffer: Buf<'_, '_>) -> Option<[u8; 16]> {
+        let (kernels, origin) = (Kernels(self.cipher.both(), &self.generator), Origin::Nonce(nonce));
+        Some(match direction {
+            Direction::Seal => kernels.crypt::<false>(origin, buffer, true),
+            Direction::Open => kernels.crypt::<true>(origin, buffer, true),
+        })
+    }
 }
 
 impl<C: Invertible, G: Generator> OnePass for OffsetCodebook<C, G> {
@@ -205,7 +228,7 @@ impl<C: Invertible, G: Generator> OnePass for OffsetCodebook<C, G> {
     #[inline]
     fn chunks(&self, state: &mut State<G>, direction: Direction, chunks: Buf<'_, '_>) {
         match direction {
-            Direction::Seal => self.forward().crypt::<false>(state, chunks, false),
+            Direction::Seal => self.forward().crypt::<false>(Origin::State(state), chunks, false),
             Direction::Open => self.decrypt(state, chunks, false),
         };
     }

@@ -12,9 +12,7 @@ macro_rules! aead_traits {
                 associated_data: &[u8],
                 buffer: $crate::aead::inout::InOutBuf<'_, '_, u8>,
             ) -> $crate::aead::Result<$crate::aead::Tag<Self>> {
-                $crate::one_call::check_lengths::<$mode>(associated_data.len(), buffer.len())?;
-                let state = $crate::Mode::start(&*self.0, nonce, associated_data);
-                Ok($crate::one_call::seal(&*self.0, state, buffer))
+                $crate::one_call::encrypt(&*self.0, nonce, associated_data, buffer)
             }
 
             #[inline]
@@ -25,11 +23,7 @@ macro_rules! aead_traits {
                 buffer: $crate::aead::inout::InOutBuf<'_, '_, u8>,
                 tag: &$crate::aead::Tag<Self>,
             ) -> $crate::aead::Result<()> {
-                if $crate::one_call::check_lengths::<$mode>(associated_data.len(), buffer.len()).is_err() {
-                    return Err($crate::one_call::refuse(buffer));
-                }
-                let start = || $crate::Mode::start(&*self.0, nonce, associated_data);
-                $crate::one_call::open(&*self.0, start, buffer, tag)
+                $crate::one_call::decrypt(&*self.0, nonce, associated_data, buffer, tag)
             }
 
             fn encrypt_in_place(

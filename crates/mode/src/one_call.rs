@@ -1,6 +1,6 @@
 //! Sealing and opening in one call: the limits, the tag and the verdict.
 
-use crate::{Buf, Crypt, Mode, Secret};
+use crate::{Buf, Crypt, Direction, Mode, Secret};
 use aead::{
     AeadInOut, Buffer, Error, Nonce, Result, Tag,
     array::{Array, ArraySize},
@@ -57,6 +57,49 @@ pub fn refuse(buffer: Buf<'_, '_>) -> Error {
     Error
 }
 
+/// `encrypt_inout_detached`.
+#[inline(always)]
+pub fn encrypt<M: Crypt, T: ArraySize>(
+    mode: &M,
+    nonce: &[u8],
+    header: &[u8],
+    mut buffer: Buf<'_, '_>,
+) -> Result<Array<u8, T>> {
+    check_lengths::<M>(header.len(), buffer.len())?;
+    if header.is_empty()
+        && let Some(tag) = mode.shortcut(Direction::Seal, nonce, buffer.reborrow())
+    {
+        return Ok(truncate(tag));
+    }
+    Ok(seal(mode, mode.start(nonce, header), buffer))
+}
+
+/// `decrypt_inout_detached`.
+#[inline(always)]
+pub fn decrypt<M: Crypt>(
+    mode: &M,
+    nonce: &[u8],
+    header: &[u8],
+    mut buffer: Buf<'_, '_>,
+    tag: &[u8],
+) -> Result<()> {
+    if check_lengths::<M>(header.len(), buffer.len()).is_err() {
+        return Err(refuse(buffer));
+    }
+    let start = || mode.start(nonce, header);
+    if header.is_empty()
+        && let Some(computed) = mode.shortcut(Direction::Open, nonce, buffer.reborrow())
+    {
+        return verify(computed, tag).inspect_err(|_| restore(mode, start, buffer, tag));
+    }
+    open(mode, start, buffer, tag)
+}
+
+#[cold]
+fn restore<'a, M: Crypt>(mode: &M, start: impl Fn() -> M::State<'a>, buffer: Buf<'_, '_>, tag: &[u8]) {
+    mode.restore(&mut Secret::new(start()), buffer.into_out(), tag);
+}
+
 /// Encrypts a message whose length has been checked.
 #[inline]
 pub fn seal<M: Crypt, T: ArraySize>(mode: &M, state: M::State<'_>, buffer: Buf<'_, '_>) -> Array<u8, T> {
@@ -72,7 +115,7 @@ pub fn open<'a, M: Crypt>(
     tag: &[u8],
 ) -> Result<()> {
     verify(mode.open(&mut Secret::new(start()), buffer.reborrow(), tag), tag)
-        .inspect_err(|_| mode.restore(&mut Secret::new(start()), buffer.get_out(), tag))
+        .inspect_err(|_| restore(mode, start, buffer, tag))
 }
 
 /// As `aead`'s own `encrypt_in_place`, but it makes room for the tag first, so that an error changes nothing.

@@ -14,6 +14,14 @@ pub enum Direction {
     Open,
 }
 
+/// Where a kernel starts, for a mode whose [`Crypt::shortcut`] shares the kernel's code.
+pub enum Origin<'a, State> {
+    /// A new message.
+    Nonce(&'a [u8]),
+    /// A message in progress, which the kernel updates.
+    State(&'a mut State),
+}
+
 /// A keyed mode. Its methods assume that lengths are within the limits, and that a nonce has the right size.
 pub trait Mode {
     /// A message in progress. Only a mode that reads its header beside the message borrows it for `'a`.
@@ -51,6 +59,13 @@ pub trait Crypt: Mode {
     fn seal(&self, state: &mut Self::State<'_>, buffer: Buf<'_, '_>) -> Self::Tag;
     /// Decrypts, and returns the tag that `tag` should be.
     fn open(&self, state: &mut Self::State<'_>, buffer: Buf<'_, '_>, tag: &[u8]) -> Self::Tag;
+
+    /// Encrypts or decrypts a whole message with no header, and returns its tag, if the mode can do that without a
+    /// state in memory. On short messages that is a good part of the time.
+    #[inline(always)]
+    fn shortcut(&self, _: Direction, _nonce: &[u8], _: Buf<'_, '_>) -> Option<Self::Tag> {
+        None
+    }
 
     /// Undoes [`open`](Self::open), from the same state.
     fn restore(&self, state: &mut Self::State<'_>, plaintext: &mut [u8], _tag: &[u8]) {

@@ -11,7 +11,7 @@ use lanes::{
     with_cipher,
 };
 use masking::Field;
-use mode::{Buf, Crypt, Direction, HeaderFirst, InOnePass, Mode, OnePass, Seek};
+use mode::{Buf, Crypt, Direction, HeaderFirst, InOnePass, Mode, OnePass, Origin, Seek};
 
 #[derive(Clone)]
 pub struct Encryption<C, F, const SECOND: bool> {
@@ -42,10 +42,19 @@ impl<F: Field, const SECOND: bool> Constants<F, SECOND> {
         Self { delta1: Block::from_le(F::double(delta0.le())), header_seed: Seed::new(engine, delta0) }
     }
 
+    /// Γ_1.
+    #[inline(always)]
+    fn first_mask<C: Cipher>(&self, cipher: C, nonce: &[u8]) -> Block {
+        double::<F, C>(cipher, cipher.encrypt(Block::filled(&nonce[..16]) ^ self.delta1))
+    }
+
     #[inline]
     fn start(&self, engine: Engine<'_>, nonce: &[u8]) -> State {
-        let nonce = Block::filled(nonce) ^ self.delta1;
-        let mask = with_cipher!(engine, |cipher| double::<F, _>(cipher, cipher.encrypt(nonce)));
+        self.state_at(with_cipher!(engine, |cipher| self.first_mask(cipher, nonce)))
+    }
+
+    #[inline(always)]
+    fn state_at(&self, mask: Block) -> State {
         State { mask, sum: Block::ZERO, header: self.header_seed.start(), header_tag: Block::ZERO }
     }
 
@@ -65,11 +74,15 @@ impl<F: Field, const SECOND: bool> Constants<F, SECOND> {
     pub fn crypt<const OPEN: bool>(
         &self,
         engine: Engine<'_>,
-        state: &mut State,
+        origin: Origin<'_, State>,
         mut buffer: Buf<'_, '_>,
         is_end: bool,
     ) -> [u8; 16] {
         with_cipher!(engine, |cipher| {
+            let mut state = match &origin {
+                Origin::Nonce(nonce) => self.state_at(self.first_mask(cipher, nonce)),
+                Origin::State(state) => State::clone(state),
+            };
             let middle = buffer.len().saturating_sub(is_end.into()) & !15;
             if middle > 0 {
                 let (masks, blocks) =
@@ -82,7 +95,13 @@ impl<F: Field, const SECOND: bool> Constants<F, SECOND> {
                 };
                 state.mask = masks.next_mask();
             }
-            if is_end { self.last_block::<_, OPEN>(cipher, state, buffer).bytes() } else { [0; 16] }
+            if is_end {
+                return self.last_block::<_, OPEN>(cipher, &state, buffer).bytes();
+            }
+            if let Origin::State(stored) = origin {
+                *stored = state;
+            }
+            [0; 16]
         })
     }
 
@@ -139,12 +158,21 @@ impl<C: Forward, F: Field, const SECOND: bool> HeaderFirst for Encryption<C, F, 
 impl<C: Invertible, F: Field, const SECOND: bool> Crypt for Encryption<C, F, SECOND> {
     #[inline]
     fn seal(&self, state: &mut State, buffer: Buf<'_, '_>) -> [u8; 16] {
-        self.constants.crypt::<false>(self.cipher.both(), state, buffer, true)
+        self.constants.crypt::<false>(self.cipher.both(), Origin::State(state), buffer, true)
     }
 
     #[inline]
     fn open(&self, state: &mut State, buffer: Buf<'_, '_>, _: &[u8]) -> [u8; 16] {
-        self.constants.crypt::<true>(self.cipher.both(), state, buffer, true)
+        self.constants.crypt::<true>(self.cipher.both(), Origin::State(state), buffer, true)
+    }
+
+    #[inline(always)]
+    fn shortcut(&self, direction: Direction, nonce: &[u8], buffer: Buf<'_, '_>) -> Option<[u8; 16]> {
+        let (engine, origin) = (self.cipher.both(), Origin::Nonce(nonce));
+        Some(match direction {
+            Direction::Seal => self.constants.crypt::<false>(engine, origin, buffer, true),
+            Direction::Open => self.constants.crypt::<true>(engine, origin, buffer, true),
+        })
     }
 }
 
@@ -155,8 +183,12 @@ impl<C: Invertible, F: Field, const SECOND: bool> OnePass for Encryption<C, F, S
     #[inline]
     fn chunks(&self, state: &mut State, direction: Direction, chunks: Buf<'_, '_>) {
         match direction {
-            Direction::Seal => self.constants.crypt::<false>(self.cipher.both(), state, chunks, false),
-            Direction::Open => self.constants.crypt::<true>(self.cipher.both(), state, chunks, false),
+            Direction::Seal => {
+                self.constants.crypt::<false>(self.cipher.both(), Origin::State(state), chunks, false)
+            }
+            Direction::Open => {
+                self.constants.crypt::<true>(self.cipher.both(), Origin::State(state), chunks, false)
+            }
         };
     }
 }

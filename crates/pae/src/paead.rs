@@ -8,7 +8,7 @@ use aead::{AeadCore, Nonce, Result, Tag, TagPosition, consts::U16, inout::InOutB
 use core::marker::PhantomData;
 use lanes::aes::{Block, Forward, Invertible, Keyed};
 use masking::{Field, Type0};
-use mode::{Buf, Mode, Secret, one_call};
+use mode::{Buf, Mode, Origin, Secret, one_call};
 
 mode::sizes! {
     /// The tag sizes: 8 to 16 bytes. Sealed.
@@ -72,7 +72,12 @@ impl<C: Forward, T: TagSizes, F: Field> Paead1<C, T, F> {
     ) -> Result<Tag<Self>> {
         one_call::check_lengths::<Encryption<C, F, false>>(associated_data.len(), buffer.len())?;
         let state = &mut Secret::new(self.0.start(nonce, associated_data));
-        Ok(one_call::truncate(self.0.constants.crypt::<false>(self.0.cipher.forward(), state, buffer, true)))
+        Ok(one_call::truncate(self.0.constants.crypt::<false>(
+            self.0.cipher.forward(),
+            Origin::State(state),
+            buffer,
+            true,
+        )))
     }
 }
 
@@ -96,11 +101,11 @@ impl<C: Forward, T: TagSizes, F: Field> Paead2<C, T, F> {
         let (engine, constants) = (self.0.cipher.forward(), &self.0.constants);
         let state = &mut Secret::new(self.0.start(nonce, associated_data));
         if buffer.get_in().as_ptr() != buffer.get_out().as_ptr() {
-            let computed = constants.crypt::<true>(engine, state, buffer.reborrow(), true);
+            let computed = constants.crypt::<true>(engine, Origin::State(state), buffer.reborrow(), true);
             return one_call::verify(computed, tag).map_err(|_| one_call::refuse(buffer));
         }
         one_call::verify(self.tag_of(&mut state.clone(), buffer.get_in()), tag)?;
-        constants.crypt::<true>(engine, state, buffer, true);
+        constants.crypt::<true>(engine, Origin::State(state), buffer, true);
         Ok(())
     }
 
@@ -111,8 +116,12 @@ impl<C: Forward, T: TagSizes, F: Field> Paead2<C, T, F> {
             let piece;
             (piece, ciphertext) = ciphertext.split_at(ciphertext.len().min(scratch.len()));
             let buffer = Buf::new(piece, &mut scratch[..piece.len()]).expect("cut to one length");
-            let tag =
-                self.0.constants.crypt::<true>(self.0.cipher.forward(), state, buffer, ciphertext.is_empty());
+            let tag = self.0.constants.crypt::<true>(
+                self.0.cipher.forward(),
+                Origin::State(state),
+                buffer,
+                ciphertext.is_empty(),
+            );
             if ciphertext.is_empty() {
                 return tag;
             }

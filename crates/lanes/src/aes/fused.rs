@@ -31,7 +31,7 @@ pub trait Hardware: Token + Splat<Self::Wide> + Splat<Self::Narrow> {
     fn inverse_mix_columns(self, block: Block) -> Block;
 }
 
-/// The round keys of E, and of D as the equivalent inverse cipher.
+/// The round keys of E, and of D as the equivalent inverse cipher. The last two also stand last, whatever the size.
 #[derive(Clone)]
 pub struct Schedule {
     keys: [[Block; 15]; 2],
@@ -66,6 +66,9 @@ impl Schedule {
             self.keys[1][rounds - round] =
                 if round % rounds == 0 { key } else { hardware.inverse_mix_columns(key) };
         }
+        for keys in &mut self.keys {
+            [keys[13], keys[14]] = [keys[rounds - 1], keys[rounds]];
+        }
     }
 
     #[inline(always)]
@@ -90,8 +93,7 @@ impl Schedule {
                 middle_rounds::<V, N, INVERSE>(source, &middle[11..13], &mut states);
             }
         }
-        let last = self.rounds.clamp(1, 14);
-        let (previous_key, key) = (source.splat(keys[last - 1]), source.splat(keys[last]));
+        let (previous_key, key) = (source.splat(keys[13]), source.splat(keys[14]));
         for index in 0..N {
             states[index] = states[index].last_round::<INVERSE>(previous_key, key ^ masks[index]);
         }

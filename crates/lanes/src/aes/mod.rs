@@ -58,6 +58,13 @@ pub trait Vector: Copy + BitXor<Output = Self> + BitAnd<Output = Self> {
     /// `value` in each word whose top bit is set, and zero in the others.
     fn where_top_bit(self, word_bits: u32, value: u64) -> Self;
 
+    /// For each word, the entry that its top four bits select, if a shuffle within registers can do that. `table`
+    /// is the 16 words, repeated.
+    #[inline(always)]
+    fn by_top_nibble(self, _word_bits: u32, _table: &[u8; 128]) -> Option<Self> {
+        None
+    }
+
     /// The block at a public `index`.
     #[inline(always)]
     fn block(self, index: usize) -> Block {

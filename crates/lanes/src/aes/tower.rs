@@ -27,6 +27,19 @@ trait Shape: Field {
         }
         powers
     };
+
+    /// What four doublings of a word carry out, reduced, for each value of its top four bits.
+    const NIBBLE_OVERFLOWS: [u8; 128] = {
+        let (mut table, mut place, word_len) = ([0; 128], 0, Self::WORD_BITS.div_ceil(8) as usize);
+        while place < 4 * 128 {
+            let (byte, bit) = (place / 4, place % 4);
+            if (byte / word_len) >> bit & 1 == 1 {
+                table[byte] ^= Self::OVERFLOWS[bit].to_le_bytes()[byte % word_len];
+            }
+            place += 1;
+        }
+        table
+    };
 }
 
 impl<F: Field> Shape for F {}
@@ -34,6 +47,14 @@ impl<F: Field> Shape for F {}
 /// Each word times α^`power`, for a power of 1 to 4.
 #[inline(always)]
 fn times_alpha<F: Field, V: Vector>(mut words: V, power: usize) -> V {
+    if power == 4
+        && let Some(overflow) = words.by_top_nibble(F::WORD_BITS, &F::NIBBLE_OVERFLOWS)
+    {
+        for _ in 0..4 {
+            words = words.double_words(F::WORD_BITS);
+        }
+        return words ^ overflow;
+    }
     let mut overflow = words.where_top_bit(F::WORD_BITS, F::OVERFLOWS[power - 1]);
     for bit in 1..power {
         words = words.double_words(F::WORD_BITS);
@@ -117,48 +138,60 @@ impl<F: Field, V: Vector> Powers<F, V> {
     pub fn next_mask(&self) -> Block {
         self.window[0].block(self.used)
     }
+
+    /// The next `N` vectors by the recurrence, from a filled window.
+    #[inline(always)]
+    fn recur<const N: usize>(&mut self) -> [V; N] {
+        let mut masks = [self.window[0]; BATCH + MOST_WORDS];
+        masks[..F::WORDS].copy_from_slice(&self.window[..F::WORDS]);
+        for index in 0..N {
+            let mut next = times_alpha::<F, V>(masks[index], V::BLOCKS);
+            for place in 1..F::WORDS {
+                if F::MU >> place & 1 == 1 {
+                    next = next ^ masks[index + place];
+                }
+            }
+            masks[index + F::WORDS] = next;
+        }
+        self.window[..F::WORDS].copy_from_slice(&masks[N..][..F::WORDS]);
+        masks.as_chunks().0[0]
+    }
+
+    /// The next batch by shifts.
+    #[inline(always)]
+    fn shift(&mut self) -> [V; BATCH] {
+        let (mut masks, stride) = ([self.window[0]; BATCH + 1], (F::REACH / V::BLOCKS).max(1));
+        for index in 0..BATCH {
+            let from = index / stride * stride;
+            masks[index + 1] = step::<F, V>(masks[from], (index + 1 - from) * V::BLOCKS);
+        }
+        self.window[0] = masks[BATCH];
+        masks.as_chunks().0[0]
+    }
 }
 
 impl<F: Field, C: Cipher> Masks<C> for Powers<F, C::Vector> {
     #[inline(always)]
     fn batch(&mut self, _: C) -> [C::Vector; BATCH] {
-        let (width, window) = (C::Vector::BLOCKS, &mut self.window);
-        let mut masks = [window[0]; BATCH + MOST_WORDS];
         if F::WORD_BITS == 1 {
-            let stride = (F::REACH / width).max(1);
-            for index in 1..=BATCH {
-                let from = (index - 1) / stride * stride;
-                masks[index] = step::<F, _>(masks[from], (index - from) * width);
-            }
-            window[0] = masks[BATCH];
-        } else {
-            if !self.filled {
-                for index in 1..F::WORDS {
-                    window[index] = step::<F, _>(window[index - 1], width);
-                }
-                self.filled = true;
-            }
-            masks[..F::WORDS].copy_from_slice(&window[..F::WORDS]);
-            for index in 0..BATCH {
-                let mut next = times_alpha::<F, _>(masks[index], width);
-                for place in 1..F::WORDS {
-                    if F::MU >> place & 1 == 1 {
-                        next = next ^ masks[index + place];
-                    }
-                }
-                masks[index + F::WORDS] = next;
-            }
-            window[..F::WORDS].copy_from_slice(&masks[BATCH..][..F::WORDS]);
+            return self.shift();
         }
-        masks.as_chunks().0[0]
+        if !self.filled {
+            for index in 1..F::WORDS {
+                self.window[index] = step::<F, _>(self.window[index - 1], C::Vector::BLOCKS);
+            }
+            self.filled = true;
+        }
+        self.recur()
     }
 
     #[inline(always)]
     fn vector(&mut self, _: C, remaining: usize) -> (C::Vector, usize) {
         let (width, masks) = (C::Vector::BLOCKS, self.window[0]);
-        self.filled = false;
         if remaining < width {
             self.used = remaining;
+        } else if F::WORD_BITS > 1 && self.filled {
+            self.recur::<1>();
         } else {
             self.window[0] = step::<F, _>(masks, width);
         }

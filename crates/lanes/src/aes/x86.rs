@@ -73,6 +73,11 @@ macro_rules! width {
             }
 
             #[inline(always)]
+            fn by_top_nibble(self, word_bits: u32, table: &[u8; 128]) -> Option<Self> {
+                Edges::by_top_nibble(self, word_bits, table)
+            }
+
+            #[inline(always)]
             fn round(self, key: Self) -> Self {
                 self.middle_round::<false>(key)
             }
@@ -202,7 +207,7 @@ width! {
 }
 
 /// What differs between the widths by more than a name.
-trait Edges {
+trait Edges: Sized {
     /// # Safety
     /// The CPU has the features that a value proves.
     unsafe fn splat(block: Block) -> Self;
@@ -213,6 +218,9 @@ trait Edges {
     fn first(self) -> Block;
     fn fold(self) -> Block;
     fn spread_top_bit_of_halves(self) -> Self;
+
+#[inline(always)]
+fn by_top_nibble(self, _: u32, _: &[u8; 128]) -> Option<Self> { None }
 }
 
 impl Edges for Xmm {
@@ -291,13 +299,29 @@ impl Edges for Ymm {
     }
 }
 
-/// Selects the 64-bit words that lie within `len` bytes.
+impl Zmm {
 #[inline(always)]
-fn words_within(len: usize) -> __mmask8 {
-    ((1u32 << (len / 8).min(8)) - 1) as __mmask8
+fn halves(self) -> [Ymm; 2] {
+// SAFETY: `self` proves AVX-512, and with it all that a `Ymm` does.
+unsafe { [Ymm(_mm512_castsi512_si256(self.0)), Ymm(_mm512_extracti64x4_epi64::<1>(self.0))] }
+}
 }
 
 impl Edges for Zmm {
+#[inline(always)]
+fn by_top_nibble(self, word_bits: u32, table: &[u8; 128]) -> Option<Self> {
+// SAFETY: `self` proves AVX-512, and the table is as long as the two loads.
+Some(Self(unsafe {
+let [first, second] = [_mm512_loadu_si512(table.as_ptr().cast()), _mm512_loadu_si512(table[64..].as_ptr().cast())];
+match word_bits {
+8 => _mm512_shuffle_epi8(first, _mm512_and_si512(_mm512_srli_epi16::<4>(self.0), _mm512_set1_epi8(15))),
+16 => _mm512_permutexvar_epi16(_mm512_srli_epi16::<12>(self.0), first),
+32 => _mm512_permutexvar_epi32(_mm512_srli_epi32::<28>(self.0), first),
+_ => _mm512_permutex2var_epi64(first, _mm512_srli_epi64::<60>(self.0), second),
+}
+}))
+}
+
     #[inline(always)]
     unsafe fn splat(block: Block) -> Self {
         // SAFETY: the caller promises AVX-512.
@@ -306,14 +330,21 @@ impl Edges for Zmm {
 
     #[inline(always)]
     unsafe fn load_part(blocks: &[u8]) -> Self {
-        // SAFETY: the caller promises AVX-512, and the mask selects no byte beyond `blocks`.
-        Self(unsafe { _mm512_maskz_loadu_epi64(words_within(blocks.len()), blocks.as_ptr().cast()) })
+        // Masked loads and stores would be shorter, but one cannot take its data from another that is in flight.
+// SAFETY: the caller promises AVX-512, and the wide load has its 64 bytes.
+Self(unsafe { match blocks.len() {
+64.. => _mm512_loadu_si512(blocks.as_ptr().cast()),
+48.. => _mm512_inserti32x4::<2>(_mm512_zextsi256_si512(Ymm::load_part(blocks).0), Xmm::load_part(&blocks[32..]).0),
+_ => _mm512_zextsi256_si512(Ymm::load_part(blocks).0),
+}})
     }
 
     #[inline(always)]
     fn store_part(self, blocks: &mut [u8]) {
-        // SAFETY: `self` proves AVX-512, and the mask selects no byte beyond `blocks`.
-        unsafe { _mm512_mask_storeu_epi64(blocks.as_mut_ptr().cast(), words_within(blocks.len()), self.0) }
+        if blocks.len() >= 64 { return self.store(blocks); }
+let [lower, upper] = self.halves();
+Edges::store_part(lower, blocks);
+if blocks.len() >= 48 { Edges::first(upper).write(&mut blocks[32..48]); }
     }
 
     #[inline(always)]
@@ -324,9 +355,8 @@ impl Edges for Zmm {
 
     #[inline(always)]
     fn fold(self) -> Block {
-        // SAFETY: `self` proves AVX-512, and with it all that a `Ymm` does.
-        let halves = unsafe { [_mm512_castsi512_si256(self.0), _mm512_extracti64x4_epi64::<1>(self.0)] };
-        Edges::fold(Ymm(halves[0]) ^ Ymm(halves[1]))
+        let [lower, upper] = self.halves();
+Edges::fold(lower ^ upper)
     }
 
     #[inline(always)]
