@@ -2,6 +2,7 @@
 
 use crate::backend::{Lanes, Row};
 use core::ops::{BitXor, BitXorAssign};
+use lanes::bytes::load_short;
 use mode::Buf;
 
 pub const BLOCK_LEN: usize = 128;
@@ -10,6 +11,20 @@ pub const BLOCK_LEN: usize = 128;
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 pub struct Stored(pub [u64; 16]);
+
+impl Stored {
+    /// XORs in up to a block of bytes.
+    #[inline(always)]
+    pub fn add_bytes(&mut self, bytes: &[u8]) {
+        let (words, rest) = bytes.as_chunks();
+        for (ours, theirs) in self.0.iter_mut().zip(words) {
+            *ours ^= u64::from_le_bytes(*theirs);
+        }
+        if let Some(last) = self.0.get_mut(words.len()) {
+            *last ^= load_short(rest) as u64;
+        }
+    }
+}
 
 impl BitXorAssign<&Self> for Stored {
     #[inline]
@@ -109,29 +124,31 @@ pub trait Blocks<const N: usize>: Lanes<N> {
         }
     }
 
+    /// The first `N` blocks of `bytes`.
     #[inline(always)]
-    fn to_slices(self, blocks: &[Block<Self::Row>; N]) -> [Self::Slice; 16] {
-        let mut slices = [self.slice([0; N]); 16];
+    fn read_slices(self, bytes: &[u8]) -> [Self::Slice; 16] {
+        let (mut slices, blocks) =
+            ([self.slice([0; N]); 16], bytes[..N * BLOCK_LEN].as_chunks::<BLOCK_LEN>().0);
         for row in 0..4 {
-            let mut rows = [blocks[0].0[row]; N];
+            let mut rows = [self.row([0; 4]); N];
             for block in 0..N {
-                rows[block] = blocks[block].0[row];
+                rows[block] = self.load(&blocks[block].as_chunks().0[row]);
             }
             slices.as_chunks_mut().0[row] = self.rows_to_slices(rows);
         }
         slices
     }
 
+    /// The XOR of the sliced blocks.
     #[inline(always)]
-    fn to_blocks(self, slices: &[Self::Slice; 16]) -> [Block<Self::Row>; N] {
-        let mut blocks = [self.zero(); N];
+    fn fold(self, slices: &[Self::Slice; 16]) -> Block<Self::Row> {
+        let mut sum = self.zero();
         for row in 0..4 {
-            let rows = self.slices_to_rows(slices.as_chunks().0[row]);
-            for block in 0..N {
-                blocks[block].0[row] = rows[block];
+            for term in self.slices_to_rows(slices.as_chunks().0[row]) {
+                sum.0[row] = sum.0[row] ^ term;
             }
         }
-        blocks
+        sum
     }
 }
 

@@ -1,7 +1,7 @@
 //! Ctr(δ, T, M), which MRO and MRSO share.
 
 use crate::{
-    backend::{Lanes, Words},
+    backend::{Lanes, Row, Words},
     block::{BLOCK_LEN, Block, Blocks, Stored},
     key::Key,
     permutation::{FORWARD, permute_slices, permute_some},
@@ -37,6 +37,9 @@ fn counter<L: Lanes<N>, const N: usize>(
         lanes::enter!(lanes, counter_batches(lanes, rounds, stored_mask, input, first, batches));
     }
 
+    if buffer.is_empty() {
+        return;
+    }
     let mut calls = [input; N];
     let calls = &mut calls[..buffer.len().div_ceil(BLOCK_LEN)];
     for (index, Block(rows)) in calls.iter_mut().enumerate() {
@@ -72,11 +75,14 @@ fn counter_batches<L: Lanes<N>, const N: usize>(
         }
         slices[15] = slices[15] ^ indices;
         permute_slices::<_, FORWARD>(rounds, &mut slices);
-        let streams = lanes.to_blocks(&slices);
-        for index in 0..N {
-            let output =
-                streams[index] ^ lanes.block(&mask.0) ^ lanes.read(&batch.get_in().as_chunks().0[index]);
-            output.write(&mut batch.get_out().as_chunks_mut().0[index]);
+        for row in 0..4 {
+            let (streams, mask) =
+                (lanes.slices_to_rows(slices.as_chunks().0[row]), lanes.row(mask.0.as_chunks().0[row]));
+            for index in 0..N {
+                let output =
+                    streams[index] ^ mask ^ lanes.load(&batch.get_in().as_chunks().0[4 * index + row]);
+                batch.get_out().as_chunks_mut().0[4 * index + row] = output.bytes();
+            }
         }
         indices = indices.add(lanes.slice([N as u64; N]));
     }

@@ -62,25 +62,19 @@ impl Hash {
     fn absorb_batches<L: Lanes<N>, const N: usize>(&mut self, lanes: L, rounds: u64, batches: &[u8]) {
         let mut masks = Windows::new(&self.mask);
         let mut sums = [lanes.slice([0; N]); 16];
-        for batch in batches.as_chunks().0.as_chunks::<N>().0 {
-            let mut blocks = [lanes.zero(); N];
-            for index in 0..N {
-                blocks[index] = lanes.read(&batch[index]);
-            }
-            let mut slices = lanes.to_slices(&blocks);
+        for batch in batches.chunks_exact(N * BLOCK_LEN) {
+            let mut slices = lanes.read_slices(batch);
             for word in 0..16 {
                 slices[word] = slices[word] ^ masks.slice(lanes, word);
             }
+            masks.extend::<N>();
             permute_slices::<_, FORWARD>(rounds, &mut slices);
             for word in 0..16 {
                 sums[word] = sums[word] ^ slices[word] ^ masks.slice(lanes, word);
             }
             masks.advance::<N>();
         }
-        let mut sum = lanes.block(&self.sum.0);
-        for block in &lanes.to_blocks(&sums) {
-            sum ^= *block;
-        }
-        (self.mask, self.sum) = (masks.block(lanes, 0).store(), sum.store());
+        self.mask = masks.first();
+        self.sum ^= &lanes.fold(&sums).store();
     }
 }

@@ -2,13 +2,13 @@
 
 use crate::{
     backend::{self, Lanes},
-    block::Block,
-    permutation::{FORWARD, permute_one},
+    block::{Block, Blocks, Stored},
+    permutation::{FORWARD, permute_one, permute_slices},
 };
 use lanes::cpu::Backend;
 
 pub const MAX_LEN: u64 = 1 << 50;
-const TAG_BITS: u64 = 256;
+pub const TAG_BITS: u64 = 256;
 
 #[derive(Clone)]
 pub struct Key {
@@ -23,26 +23,24 @@ impl Key {
         Self { bytes: *bytes, rounds: rounds as u64, backend: backend::best() }
     }
 
+    /// zeros(64) ‖ `parameters` ‖ K, into which a nonce or an IV then goes.
+    #[inline(always)]
+    pub fn initial_block(&self, parameters: [u64; 4]) -> Stored {
+        let mut block = Stored::default();
+        block.0[8..12].copy_from_slice(&parameters);
+        for (word, bytes) in block.0[12..].iter_mut().zip(self.bytes.as_chunks().0) {
+            *word = u64::from_le_bytes(*bytes);
+        }
+        block
+    }
+
     /// MEM's L.
     #[inline(always)]
     pub fn first_mask<L: Lanes<N>, const N: usize>(&self, lanes: L, nonce: &[u8]) -> Block<L::Row> {
-        self.permuted(lanes, lanes.load_part(&nonce[..16], 0), [0, 0, self.rounds, TAG_BITS])
-    }
-
-    /// P(init(`iv`, `domain`)), where a sponge starts.
-    #[inline(always)]
-    pub fn sponge<L: Lanes<N>, const N: usize>(&self, lanes: L, iv: L::Row, domain: u64) -> Block<L::Row> {
-        self.permuted(lanes, iv, [0, self.rounds, TAG_BITS, domain])
-    }
-
-    #[inline(always)]
-    fn permuted<L: Lanes<N>, const N: usize>(
-        &self,
-        lanes: L,
-        iv: L::Row,
-        parameters: [u64; 4],
-    ) -> Block<L::Row> {
-        self.permute(lanes, Block([iv, lanes.row([0; 4]), lanes.row(parameters), lanes.load(&self.bytes)]))
+        let mut block = self.initial_block([0, 0, self.rounds, TAG_BITS]);
+        block.add_bytes(&nonce[..16]);
+        permute_slices::<u64, FORWARD>(self.rounds, &mut block.0);
+        lanes.block(&block.0)
     }
 
     /// P.

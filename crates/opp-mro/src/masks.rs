@@ -2,7 +2,7 @@
 
 use crate::{
     backend::{Lanes, Row},
-    block::{BLOCK_LEN, Block, Blocks, Stored},
+    block::{BLOCK_LEN, Block, Stored},
 };
 use masking::Lfsr1024x64;
 
@@ -39,52 +39,51 @@ impl Stored {
 }
 
 /// How far a window moves before it is carried back to the start of its buffer.
-const TRACK: usize = 64;
-/// Words are made this far ahead of their use, since a wide load stalls on narrow stores that are still in flight.
-const AHEAD: usize = 16;
+const TRACK: usize = 128;
+/// The words that the masks of the widest batch span.
+const SPAN: usize = 32;
 
-/// Consecutive masks, as overlapping windows on one word sequence. The integer units extend it while the vector
-/// units permute.
+/// Consecutive masks, as overlapping windows on one word sequence.
 pub struct Windows {
-    words: [u64; TRACK + 16 + AHEAD],
+    words: [u64; TRACK + SPAN],
     start: usize,
 }
 
 impl Windows {
     #[inline(always)]
     pub fn new(first: &Stored) -> Self {
-        let mut words = [0; TRACK + 16 + AHEAD];
+        let mut words = [0; TRACK + SPAN];
         words[..16].copy_from_slice(&first.0);
-        Lfsr1024x64::extend(&mut words[..16 + AHEAD]);
+        Lfsr1024x64::extend(&mut words[..SPAN]);
         Self { words, start: 0 }
     }
 
+    /// The next mask.
     #[inline(always)]
-    fn words(&self) -> &[u64] {
-        &self.words[self.start % TRACK..][..16 + AHEAD]
-    }
-
-    /// The mask `index` steps on, in rows.
-    #[inline(always)]
-    pub fn block<L: Lanes<N>, const N: usize>(&self, lanes: L, index: usize) -> Block<L::Row> {
-        lanes.block(&self.words()[index..])
+    pub fn first(&self) -> Stored {
+        Stored(self.words[self.start % TRACK..].as_chunks().0[0])
     }
 
     /// One word of each of the next `N` masks.
     #[inline(always)]
     pub fn slice<L: Lanes<N>, const N: usize>(&self, lanes: L, word: usize) -> L::Slice {
-        lanes.slice(self.words()[word..].as_chunks().0[0])
+        lanes.slice(self.words[self.start % TRACK + word..].as_chunks().0[0])
     }
 
-    /// Moves on by `N` masks.
+    /// Makes the words that the next batch adds. Call it before permuting, since a load that spans several stores
+    /// stalls while they are in flight.
+    #[inline(always)]
+    pub fn extend<const N: usize>(&mut self) {
+        Lfsr1024x64::extend(&mut self.words[self.start % TRACK / N * N + SPAN - 16..][..16 + N]);
+    }
+
+    /// Moves on by `N` masks, after [`extend`](Self::extend).
     #[inline(always)]
     pub fn advance<const N: usize>(&mut self) {
-        let start = self.start % TRACK / N * N;
-        Lfsr1024x64::extend(&mut self.words[start + AHEAD..][..16 + N]);
-        self.start = start + N;
+        self.start = self.start % TRACK + N;
         if self.start == TRACK {
             let (front, back) = self.words.split_at_mut(TRACK);
-            front[..16 + AHEAD].copy_from_slice(back);
+            front[..SPAN].copy_from_slice(back);
         }
     }
 }

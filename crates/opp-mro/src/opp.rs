@@ -131,17 +131,20 @@ impl State {
         mut buffer: Buf<'_, '_>,
     ) {
         let count = buffer.len() / BLOCK_LEN % N;
-        let (mut mask, mut sum) = (lanes.block(&self.mask.0), lanes.block(&self.sum.0));
-        let (mut calls, mut masks) = ([mask; N], [mask; N]);
+
         let mut few = take(&mut buffer, count * BLOCK_LEN);
         if count > 0 {
-            for (index, block) in few.get_in().as_chunks().0.iter().enumerate() {
-                (calls[index], masks[index], mask) = (lanes.read(block) ^ mask, mask, mask.phi(1));
+            let (first, mut sum) = (lanes.block(&self.mask.0), lanes.block(&self.sum.0));
+            let (mut calls, mut mask) = ([first; N], first);
+            for (call, block) in calls.iter_mut().zip(few.get_in().as_chunks().0) {
+                (*call, mask) = (lanes.read(block) ^ mask, mask.phi(1));
                 sum = if INVERSE { sum } else { sum ^ lanes.read(block) };
             }
             permute_some::<L, N, INVERSE>(lanes, rounds, &mut calls[..count]);
-            for (index, block) in few.get_out().as_chunks_mut().0.iter_mut().enumerate() {
-                let output = calls[index] ^ masks[index];
+            mask = first;
+            for (call, block) in calls.iter().zip(few.get_out().as_chunks_mut().0) {
+                let output = *call ^ mask;
+                mask = mask.phi(1);
                 sum = if INVERSE { sum ^ output } else { sum };
                 output.write(block);
             }
@@ -160,26 +163,30 @@ impl State {
         mut buffer: Buf<'_, '_>,
     ) {
         let mut masks = Windows::new(&self.mask);
-        let mut sum = lanes.block(&self.sum.0);
+        let mut sums = [lanes.slice([0; N]); 16];
         while buffer.len() >= N * BLOCK_LEN {
             let mut batch = take(&mut buffer, N * BLOCK_LEN);
-            let mut blocks = [sum; N];
-            for index in 0..N {
-                let input = lanes.read(&batch.get_in().as_chunks().0[index]);
-                sum = if INVERSE { sum } else { sum ^ input };
-                blocks[index] = input ^ masks.block(lanes, index);
+            let mut slices = lanes.read_slices(batch.get_in());
+            for word in 0..16 {
+                sums[word] = if INVERSE { sums[word] } else { sums[word] ^ slices[word] };
+                slices[word] = slices[word] ^ masks.slice(lanes, word);
             }
-            let mut slices = lanes.to_slices(&blocks);
+            masks.extend::<N>();
             permute_slices::<_, INVERSE>(rounds, &mut slices);
-            blocks = lanes.to_blocks(&slices);
-            for index in 0..N {
-                let output = blocks[index] ^ masks.block(lanes, index);
-                sum = if INVERSE { sum ^ output } else { sum };
-                output.write(&mut batch.get_out().as_chunks_mut().0[index]);
+            for word in 0..16 {
+                slices[word] = slices[word] ^ masks.slice(lanes, word);
+                sums[word] = if INVERSE { sums[word] ^ slices[word] } else { sums[word] };
+            }
+            for row in 0..4 {
+                let rows = lanes.slices_to_rows(slices.as_chunks().0[row]);
+                for (block, output) in batch.get_out().as_chunks_mut::<BLOCK_LEN>().0.iter_mut().zip(rows) {
+                    block.as_chunks_mut().0[row] = output.bytes();
+                }
             }
             masks.advance::<N>();
         }
-        (self.mask, self.sum) = (masks.block(lanes, 0).store(), sum.store());
+        self.mask = masks.first();
+        self.sum ^= &lanes.fold(&sums).store();
     }
 
     /// The last three calls: the tag's, the tail's and the header's. They run side by side, except that a tag that is

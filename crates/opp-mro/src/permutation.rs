@@ -46,12 +46,9 @@ pub fn permute_slices<W: Words, const INVERSE: bool>(rounds: u64, slices: &mut [
     }
 }
 
-/// Permutes a few blocks in rows, side by side.
+/// Permutes two blocks in rows, side by side.
 #[inline(always)]
-fn permute_rows<R: Row, const INVERSE: bool, const COUNT: usize>(
-    rounds: u64,
-    mut blocks: [Block<R>; COUNT],
-) -> [Block<R>; COUNT] {
+fn permute_two<R: Row, const INVERSE: bool>(rounds: u64, mut blocks: [Block<R>; 2]) -> [Block<R>; 2] {
     /// Lines the diagonals up (`by` 1), or back (`by` 3). Row b, which G finishes last, stays where it is.
     #[inline(always)]
     fn turn<R: Row>([a, b, c, d]: [R; 4], by: usize) -> [R; 4] {
@@ -69,19 +66,16 @@ fn permute_rows<R: Row, const INVERSE: bool, const COUNT: usize>(
     blocks
 }
 
-/// Permutes one block, as soon as can be.
+/// Permutes one block in general registers, whose latency is never longer than the vectors' and often half of it.
 #[inline(always)]
 pub fn permute_one<L: Lanes<N>, const N: usize, const INVERSE: bool>(
     lanes: L,
     rounds: u64,
     block: Block<L::Row>,
 ) -> Block<L::Row> {
-    if L::PREFERS_SCALAR {
-        let mut words = block.store().0;
-        permute_slices::<u64, INVERSE>(rounds, &mut words);
-        return lanes.block(&words);
-    }
-    permute_rows::<L::Row, INVERSE, 1>(rounds, [block])[0]
+    let mut words = block.store().0;
+    permute_slices::<u64, INVERSE>(rounds, &mut words);
+    lanes.block(&words)
 }
 
 /// Permutes any number of independent blocks side by side. Every short path shares this one copy of the code.
@@ -95,29 +89,33 @@ pub fn permute_some<L: Lanes<N>, const N: usize, const INVERSE: bool>(
         for batch in blocks.chunks_mut(N) {
             match batch {
                 [one] => *one = permute_one::<L, N, INVERSE>(lanes, rounds, *one),
-                [one, two] if N > 2 => [*one, *two] = permute_rows::<_, INVERSE, 2>(rounds, [*one, *two]),
-                _ => permute_batch::<L, N, INVERSE>(lanes, rounds, batch),
+                [one, two] if N > 2 => [*one, *two] = permute_two::<_, INVERSE>(rounds, [*one, *two]),
+                _ => lanes.permute_several::<INVERSE>(rounds, batch),
             }
         }
     });
 }
 
 #[inline(always)]
-fn permute_batch<L: Lanes<N>, const N: usize, const INVERSE: bool>(
+pub fn permute_batch<L: Lanes<N>, const N: usize, const INVERSE: bool>(
     lanes: L,
     rounds: u64,
     batch: &mut [Block<L::Row>],
 ) {
-    let mut full = [lanes.zero(); N];
-    for index in 0..N {
-        full[index] = batch[index.min(batch.len() - 1)];
+    let mut slices = [lanes.slice([0; N]); 16];
+    for row in 0..4 {
+        let mut rows = [batch[0].0[row]; N];
+        for index in 1..N {
+            rows[index] = batch[index.min(batch.len() - 1)].0[row];
+        }
+        slices.as_chunks_mut().0[row] = lanes.rows_to_slices(rows);
     }
-    let mut slices = lanes.to_slices(&full);
     permute_slices::<_, INVERSE>(rounds, &mut slices);
-    full = lanes.to_blocks(&slices);
-    for index in 0..N {
-        if let Some(block) = batch.get_mut(index) {
-            *block = full[index];
+    for row in 0..4 {
+        let rows = lanes.slices_to_rows(slices.as_chunks().0[row]);
+        // Spare places repeat the last block, so they may overwrite it.
+        for index in 0..N {
+            batch[index.min(batch.len() - 1)].0[row] = rows[index];
         }
     }
 }

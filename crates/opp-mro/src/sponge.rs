@@ -3,11 +3,12 @@
 //! The state here is one permutation ahead of the specification's: a block X makes it P(S ^ X).
 
 use crate::{
-    backend::{Lanes, Row},
-    block::{BLOCK_LEN, Block, Blocks, Stored},
-    key::{Key, MAX_LEN},
+    block::{BLOCK_LEN, Stored},
+    key::{Key, MAX_LEN, TAG_BITS},
+    permutation::{FORWARD, permute_slices},
 };
-use lanes::bytes::take;
+use lanes::bytes::{load_short, store_short, take};
+use masking::Lfsr1024x64;
 use mode::{Authenticate, Buf, Direction, HeaderFirst, Mode, TwoPass};
 
 /// The bytes that the encrypting sponge outputs a call.
@@ -34,56 +35,73 @@ pub struct State {
     message_len: u64,
 }
 
+/// A sponge is one chain of permutations, so it stays in general registers on every back end.
 impl Key {
+    #[inline(always)]
+    fn stir(&self, sponge: &mut Stored) {
+        permute_slices::<u64, FORWARD>(self.rounds, &mut sponge.0);
+    }
+
+    /// P(init(`iv`, `domain`)).
+    #[inline(always)]
+    fn sponge(&self, iv: &[u8], domain: u64) -> Stored {
+        let mut sponge = self.initial_block([0, self.rounds, TAG_BITS, domain]);
+        sponge.add_bytes(iv);
+        self.stir(&mut sponge);
+        sponge
+    }
+
     fn start_sponge(&self, nonce: &[u8]) -> State {
-        dispatch!(self, |lanes| {
-            let sponge = self.sponge(lanes, lanes.load_part(&nonce[..16], 0), 0);
-            let mut mask = sponge.phi(1);
-            mask.0[0] = lanes.row([0; 4]);
-            State { sponge: sponge.store(), counter_mask: mask.store(), header_len: 0, message_len: 0 }
-        })
+        let sponge = self.sponge(&nonce[..16], 0);
+        let mut counter_mask = Stored(*Lfsr1024x64::from_words(sponge.0).step().words());
+        counter_mask.0[..4].fill(0);
+        State { sponge, counter_mask, header_len: 0, message_len: 0 }
     }
 
     /// Absorbs the blocks of `data`, the last filled with zeros.
-    fn soak(&self, sponge: &mut Stored, data: &[u8]) {
-        dispatch!(self, |lanes| {
-            let (blocks, tail) = data.as_chunks();
-            let mut state = lanes.block(&sponge.0);
-            for block in blocks {
-                state = self.permute(lanes, state ^ lanes.read(block));
-            }
-            if !tail.is_empty() {
-                state = self.permute(lanes, state ^ lanes.read_padded(tail, 0));
-            }
-            *sponge = state.store();
-        });
+    fn soak(&self, stored: &mut Stored, data: &[u8]) {
+        let (blocks, tail) = data.as_chunks::<BLOCK_LEN>();
+        let mut sponge = *stored;
+        for block in blocks {
+            sponge.add_bytes(block);
+            self.stir(&mut sponge);
+        }
+        *stored = sponge;
+        if !tail.is_empty() {
+            stored.add_bytes(tail);
+            self.stir(stored);
+        }
     }
 
     fn sponge_tag(&self, state: &State) -> [u8; 32] {
-        dispatch!(self, |lanes| {
-            let mut sponge = lanes.block(&state.sponge.0);
-            sponge.0[0] = sponge.0[0] ^ lanes.row([state.header_len, state.message_len, 0, 0]);
-            self.permute(lanes, sponge).0[0].bytes()
-        })
+        let (mut sponge, mut tag) = (state.sponge, [0; 32]);
+        sponge.0[0] ^= state.header_len;
+        sponge.0[1] ^= state.message_len;
+        self.stir(&mut sponge);
+        for (bytes, word) in tag.as_chunks_mut().0.iter_mut().zip(sponge.0) {
+            *bytes = word.to_le_bytes();
+        }
+        tag
     }
 
     /// MRS's encryption: the ciphertext replaces the state's first bytes.
-    fn duplex(&self, direction: Direction, tag: &[u8], mut buffer: Buf<'_, '_>) {
-        dispatch!(self, |lanes| {
-            let mut state = self.sponge(lanes, lanes.load(&tag.as_chunks().0[0]), 1);
-            while buffer.len() > RATE {
-                let mut block = take(&mut buffer, RATE);
-                let Block(rows) = &mut state;
-                for row in 0..RATE / 32 {
-                    let input = lanes.load(&block.get_in().as_chunks().0[row]);
-                    let output = rows[row] ^ input;
-                    block.get_out().as_chunks_mut().0[row] = output.bytes();
-                    rows[row] = if direction == Direction::Seal { output } else { input };
-                }
-                state = self.permute(lanes, state);
+    fn duplex<const OPEN: bool>(&self, tag: &[u8], mut buffer: Buf<'_, '_>) {
+        let mut sponge = self.sponge(&tag[..32], 1);
+        while buffer.len() > RATE {
+            let mut block = take(&mut buffer, RATE);
+            for index in 0..RATE / 8 {
+                let input = u64::from_le_bytes(block.get_in().as_chunks().0[index]);
+                let output = sponge.0[index] ^ input;
+                block.get_out().as_chunks_mut().0[index] = output.to_le_bytes();
+                sponge.0[index] = if OPEN { input } else { output };
             }
-            lanes.apply_stream(&state, buffer);
-        });
+            self.stir(&mut sponge);
+        }
+        for word in sponge.0 {
+            let len = buffer.len().min(8);
+            let mut part = take(&mut buffer, len);
+            store_short(load_short(part.get_in()) ^ u128::from(word), part.get_out());
+        }
     }
 }
 
@@ -138,7 +156,10 @@ impl<const COUNTER: bool> TwoPass for Sponge<COUNTER> {
         if COUNTER {
             self.0.counter(&state.counter_mask, tag, offset, buffer);
         } else if !buffer.is_empty() {
-            self.0.duplex(direction, tag, buffer);
+            match direction {
+                Direction::Seal => self.0.duplex::<false>(tag, buffer),
+                Direction::Open => self.0.duplex::<true>(tag, buffer),
+            }
         }
     }
 }

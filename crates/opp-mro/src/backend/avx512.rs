@@ -1,8 +1,10 @@
-//! Eight blocks at a time.
+//! Sixteen blocks at a time, in all 32 registers. One set of eight leaves only four chains of additions in flight, which
+//! keeps half of a recent core idle.
 
 use super::{Lanes, Words, avx2::Ymm};
+use crate::{block::Block, permutation::permute_batch};
 use core::{arch::x86_64::*, mem::transmute, ops::BitXor};
-use lanes::cpu::Avx512;
+use lanes::cpu::{Avx512, Token};
 
 /// Made only from a proof of AVX-512.
 #[derive(Clone, Copy)]
@@ -74,9 +76,87 @@ fn half<const WHICH: i32>(both: Zmm) -> Ymm<true> {
     Ymm(unsafe { _mm512_extracti64x4_epi64::<WHICH>(both.0) })
 }
 
-impl Lanes<8> for Avx512 {
-    type Slice = Zmm;
-    type Row = Ymm<true>;
+/// Two sets of eight.
+#[derive(Clone, Copy)]
+pub struct Pair([Zmm; 2]);
+
+impl BitXor for Pair {
+type Output = Self;
+
+#[inline(always)]
+fn bitxor(self, other: Self) -> Self { Self([self.0[0] ^ other.0[0], self.0[1] ^ other.0[1]]) }
+}
+
+impl Words for Pair {
+#[inline(always)]
+fn add(self, other: Self) -> Self { Self([self.0[0].add(other.0[0]), self.0[1].add(other.0[1])]) }
+
+#[inline(always)]
+fn sub(self, other: Self) -> Self { Self([self.0[0].sub(other.0[0]), self.0[1].sub(other.0[1])]) }
+
+#[inline(always)]
+fn rotr(self, bits: u32) -> Self { Self([self.0[0].rotr(bits), self.0[1].rotr(bits)]) }
+}
+
+impl Lanes<16> for Avx512 {
+type Slice = Pair;
+type Row = Ymm<true>;
+
+#[inline(always)]
+fn row(self, words: [u64; 4]) -> Self::Row { Eight(self).row(words) }
+
+#[inline(always)]
+fn load(self, bytes: &[u8; 32]) -> Self::Row { Eight(self).load(bytes) }
+
+#[inline(always)]
+fn slice(self, words: [u64; 16]) -> Pair {
+let halves = words.as_chunks().0;
+Pair([Eight(self).slice(halves[0]), Eight(self).slice(halves[1])])
+}
+
+#[inline(always)]
+fn rows_to_slices(self, rows: [Self::Row; 16]) -> [Pair; 4] {
+let halves = rows.as_chunks().0;
+let ([a, b, c, d], [e, f, g, h]) = (Eight(self).rows_to_slices(halves[0]), Eight(self).rows_to_slices(halves[1]));
+[Pair([a, e]), Pair([b, f]), Pair([c, g]), Pair([d, h])]
+}
+
+#[inline(always)]
+fn slices_to_rows(self, [a, b, c, d]: [Pair; 4]) -> [Self::Row; 16] {
+let halves = [Eight(self).slices_to_rows([a.0[0], b.0[0], c.0[0], d.0[0]]), Eight(self).slices_to_rows([a.0[1], b.0[1], c.0[1], d.0[1]])];
+halves.as_flattened().as_chunks().0[0]
+}
+
+#[inline(always)]
+fn permute_several<const INVERSE: bool>(self, rounds: u64, blocks: &mut [Block<Self::Row>]) {
+if blocks.len() <= 8 { permute_batch::<_, 8, INVERSE>(Eight(self), rounds, blocks) } else { permute_batch::<_, 16, INVERSE>(self, rounds, blocks) }
+}
+
+    #[inline(always)]
+    fn load_part(self, bytes: &[u8], marker: u8) -> Self::Row {
+        let end = 1 << (bytes.len() % 32);
+        // SAFETY: `self` proves AVX-512, and the mask selects no byte beyond `bytes`.
+        Ymm(unsafe { _mm256_mask_loadu_epi8(_mm256_maskz_set1_epi8(end, marker as i8), end - 1, bytes.as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn store_part(self, row: Self::Row, bytes: &mut [u8]) {
+        // SAFETY: `self` proves AVX-512, and the mask selects no byte beyond `bytes`.
+        unsafe { _mm256_mask_storeu_epi8(bytes.as_mut_ptr().cast(), (1 << (bytes.len() % 32)) - 1, row.0) }
+    }
+
+}
+
+/// One set, for when there are no more blocks than that.
+#[derive(Clone, Copy)]
+struct Eight(Avx512);
+
+impl Token for Eight {
+#[inline(always)]
+fn enter<R>(self, kernel: impl FnOnce() -> R) -> R { self.0.enter(kernel) }
+}
+
+impl Lanes<8> for Eight { type Slice = Zmm; type Row = Ymm<true>;
 
     #[inline(always)]
     fn row(self, words: [u64; 4]) -> Self::Row {
@@ -107,16 +187,4 @@ impl Lanes<8> for Avx512 {
         [half::<0>(a), half::<0>(b), half::<0>(c), half::<0>(d), half::<1>(a), half::<1>(b), half::<1>(c), half::<1>(d)]
     }
 
-    #[inline(always)]
-    fn load_part(self, bytes: &[u8], marker: u8) -> Self::Row {
-        let end = 1 << (bytes.len() % 32);
-        // SAFETY: `self` proves AVX-512, and the mask selects no byte beyond `bytes`.
-        Ymm(unsafe { _mm256_mask_loadu_epi8(_mm256_maskz_set1_epi8(end, marker as i8), end - 1, bytes.as_ptr().cast()) })
-    }
-
-    #[inline(always)]
-    fn store_part(self, row: Self::Row, bytes: &mut [u8]) {
-        // SAFETY: `self` proves AVX-512, and the mask selects no byte beyond `bytes`.
-        unsafe { _mm256_mask_storeu_epi8(bytes.as_mut_ptr().cast(), (1 << (bytes.len() % 32)) - 1, row.0) }
-    }
 }

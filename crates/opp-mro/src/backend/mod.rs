@@ -14,6 +14,7 @@ lanes::on_arm!(
     mod neon;
 );
 
+use crate::{block::Block, permutation::permute_batch};
 use core::ops::BitXor;
 use lanes::{
     bytes::{load_short, store_short},
@@ -52,15 +53,18 @@ pub trait Lanes<const N: usize>: Token {
     type Slice: Words;
     type Row: Row;
 
-    /// Whether one block alone is permuted sooner in general registers than in rows.
-    const PREFERS_SCALAR: bool = false;
-
     fn row(self, words: [u64; 4]) -> Self::Row;
     fn load(self, bytes: &[u8; 32]) -> Self::Row;
     fn slice(self, words: [u64; N]) -> Self::Slice;
     /// The same row of `N` blocks, as four slices.
     fn rows_to_slices(self, rows: [Self::Row; N]) -> [Self::Slice; 4];
     fn slices_to_rows(self, slices: [Self::Slice; 4]) -> [Self::Row; N];
+
+    /// Permutes up to `N` blocks as slices.
+    #[inline(always)]
+    fn permute_several<const INVERSE: bool>(self, rounds: u64, blocks: &mut [Block<Self::Row>]) {
+        permute_batch::<Self, N, INVERSE>(self, rounds, blocks);
+    }
 
     /// Under 32 bytes, then the byte `marker`, then zeros.
     #[inline(always)]

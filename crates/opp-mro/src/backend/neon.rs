@@ -127,8 +127,6 @@ impl Lanes<2> for Neon {
     type Slice = Pair;
     type Row = Quad;
 
-    // A vector instruction takes two cycles or more, and a scalar one takes one.
-    const PREFERS_SCALAR: bool = true;
 
     #[inline(always)]
     fn row(self, words: [u64; 4]) -> Quad {
