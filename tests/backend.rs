@@ -1,0 +1,75 @@
+//! Each crate takes the best back end that the CPU has, with no flags.
+
+#![cfg(not(any(
+    masked_aead_backend = "portable",
+    masked_aead_backend = "aesni",
+    masked_aead_backend = "avx2",
+    masked_aead_backend = "vaes256",
+)))]
+
+use std::{collections::BTreeSet, env};
+
+/// The back ends that the CPU can run, according to `std`: the crates themselves ask `cpufeatures`.
+fn available() -> Vec<&'static str> {
+    #[cfg(target_arch = "x86_64")]
+    let found = {
+        use std::arch::is_x86_feature_detected as has;
+        let avx2 = has!("avx2") && has!("bmi1") && has!("bmi2") && has!("pclmulqdq");
+        let avx512 = avx2 && has!("avx512f") && has!("avx512vl") && has!("avx512bw");
+        let aes = has!("aes") && has!("pclmulqdq") && has!("sse4.1");
+        let vaes = aes && has!("vaes") && has!("vpclmulqdq");
+        [
+            ("avx2", avx2),
+            ("avx512", avx512),
+            ("aesni", aes),
+            ("vaes256", vaes && avx2),
+            ("vaes512", vaes && avx512),
+            ("sha-ni", has!("sha") && has!("sse4.1")),
+        ]
+    };
+    #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+    let found = {
+        use std::arch::is_aarch64_feature_detected as has;
+        [("neon", has!("neon")), ("armv8", has!("aes")), ("armv8-sha2", has!("sha2"))]
+    };
+    #[cfg(not(any(target_arch = "x86_64", all(target_arch = "aarch64", target_endian = "little"))))]
+    let found: [(&str, bool); 0] = [];
+
+    found.into_iter().filter_map(|(name, present)| present.then_some(name)).collect()
+}
+
+/// A scheme's crate, and that crate's back ends from the best down.
+fn family_of(scheme: &str) -> (&'static str, &'static [&'static str]) {
+    const VECTORS: &[&str] = &["avx512", "avx2", "neon"];
+    const AES: &[&str] = &["vaes512", "vaes256", "aesni", "armv8"];
+    match scheme {
+        "opp" | "mro" | "mrs" | "mrso" => ("opp-mro", VECTORS),
+        "ocb3" | "gocb1" | "gocb2" => ("gocb", AES),
+        "paead1" | "paead2" => ("pae", AES),
+        "dae" | "daead" => ("dae", AES),
+        "pomd-sha256" | "pomd-sha512" => ("pomd", &["sha-ni", "avx2", "armv8-sha2"]),
+        "lae1" | "lae2" | "lae3" => ("lae-spring", VECTORS),
+        _ => panic!("{scheme} needs an order of back ends"),
+    }
+}
+
+/// Each crate, its order of back ends, and the one that it chose.
+fn choices() -> BTreeSet<((&'static str, &'static [&'static str]), &'static str)> {
+    catalog::aeads().iter().map(|entry| (family_of(&entry.instance.scheme), (entry.backend)())).collect()
+}
+
+#[test]
+fn the_best_that_the_cpu_has() {
+    let available = available();
+    // An emulated CPU's run says what it expects, as in "opp-mro=avx2 gocb=aesni": were the emulator to lack a
+    // feature, both detections would agree and a back end would go untested.
+    let announced = env::var("MASKED_AEAD_BACKENDS").ok();
+    for ((family, order), chosen) in choices() {
+        let best = order.iter().find(|name| available.contains(name)).unwrap_or(&"portable");
+        assert_eq!(chosen, *best, "{family}, on a CPU with {available:?}");
+        if let Some(announced) = &announced {
+            let choice = format!("{family}={chosen}");
+            assert!(announced.split(' ').any(|pair| pair == choice), "{choice}, but expected {announced}");
+        }
+    }
+}
