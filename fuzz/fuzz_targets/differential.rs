@@ -1,0 +1,54 @@
+//! Every back end of every AEAD and MAC gives the reference's bytes.
+
+#![no_main]
+
+use arbitrary::Arbitrary;
+use catalog::Way;
+use fuzzing::{AEADS, Choice, Data, MACS};
+
+#[derive(Arbitrary, Debug)]
+enum Case {
+    Aead { choice: Choice, header: Data, message: Data },
+    VectorOfHeaders { choice: Choice, message: Data, headers: Vec<Data> },
+    Mac { choice: Choice, message: Data },
+}
+
+libfuzzer_sys::fuzz_target!(|case: Case| match case {
+    Case::Aead { choice, header, message } => aead(&choice, &header, &message.bytes()),
+    Case::VectorOfHeaders { choice, message, headers } =>
+        vector_of_headers(&choice, &headers, &message.bytes()),
+    Case::Mac { choice, message } => mac(&choice, &message.bytes()),
+});
+
+fn aead(choice: &Choice, header: &Data, message: &[u8]) {
+    let chosen = choice.among(&AEADS, |_| true);
+    let header = chosen.header(header);
+    let expected = chosen.reference().seal(&chosen.nonce, &header, message);
+    for subject in chosen.on_every_backend() {
+        assert_eq!(subject.seal(Way::OneCall(&header), message), expected, "{}", subject.label);
+    }
+}
+
+fn vector_of_headers(choice: &Choice, headers: &[Data], message: &[u8]) {
+    let chosen = choice.among(&AEADS, |_| true);
+    if !chosen.keyed.offers(Way::Headers(&[])) {
+        return;
+    }
+    let headers: Vec<_> = headers.iter().take(40).map(Data::bytes).collect();
+    let headers: Vec<_> = headers.iter().map(Vec::as_slice).collect();
+    let expected = chosen.reference().seal_with_headers(&chosen.nonce, &headers, message);
+    for subject in chosen.on_every_backend() {
+        assert_eq!(subject.seal(Way::Headers(&headers), message), expected, "{}", subject.label);
+    }
+}
+
+fn mac(choice: &Choice, message: &[u8]) {
+    let chosen = choice.among(&MACS, |_| true);
+    let expected = chosen.reference().seal(&[], &[], message).tag;
+    for mut subject in chosen.on_every_backend() {
+        let mut tag = vec![0; expected.len()];
+        subject.keyed.update(message);
+        subject.keyed.finish(&mut tag);
+        assert_eq!(tag, expected, "{}", subject.label);
+    }
+}
