@@ -1,0 +1,105 @@
+//! Each operation, on secret keys and messages. Ciphertexts and tags stay secret too.
+
+use crate::taint::{is_secret, secret};
+use catalog::{Authenticator, Buf, Cipher, Entry, Tier, Way};
+use reference::pattern;
+
+/// Empty, short, around each block size, and across several of the widest batches.
+const LENGTHS: [usize; 16] = [0, 1, 7, 15, 16, 17, 33, 64, 100, 127, 128, 129, 400, 1024, 1999, 4500];
+
+/// Long enough to be shared among threads.
+const THREADED_LEN: usize = 530_001;
+
+/// Had the tool lost track of the secrets on the way, its silence would mean nothing.
+#[track_caller]
+fn assert_tracked(output: &[u8]) {
+    assert!(is_secret(output), "the tool does not see that this output depends on the key");
+}
+
+fn thirds(bytes: &[u8]) -> [&[u8]; 3] {
+    let third = bytes.len() / 3;
+    [&bytes[..third], &bytes[third..2 * third], &bytes[2 * third..]]
+}
+
+pub fn aead(entry: &Entry<dyn Cipher>, tier: Tier) {
+    let cipher = entry.keyed(tier, &secret(entry.instance.key.len()), None);
+    let subject = Subject { cipher, nonce: pattern(entry.nonce_len, 201), tag_len: entry.instance.tag_len };
+    // With a public message, only the key can make the outputs secret.
+    subject.whole(Way::OneCall(&[]), &pattern(1999, 0));
+
+    for (len, header_len) in LENGTHS.into_iter().zip(LENGTHS.into_iter().cycle().skip(5)) {
+        let (message, header) = (secret(len), secret(if entry.max_header == 0 { 0 } else { header_len }));
+        let pieces = thirds(&header);
+        for way in [Way::OneCall(&header), Way::Pieces(&pieces), Way::Headers(&pieces)] {
+            subject.whole(way, &message);
+        }
+        subject.in_pieces(&pieces, &message);
+        subject.read(entry.max_message, len);
+    }
+    // Threads divide the work in the same way on every back end, so the slowest is spared.
+    if tier.limit(entry.backend) == (entry.backend)() {
+        subject.whole(Way::Threads(&[]), &secret(THREADED_LEN));
+    }
+}
+
+pub fn mac(entry: &Entry<dyn Authenticator>, tier: Tier) {
+    let mut mac = entry.keyed(tier, &secret(entry.instance.key.len()), None);
+    for len in LENGTHS {
+        let mut tag = vec![0; entry.instance.tag_len];
+        thirds(&secret(len)).iter().for_each(|piece| mac.update(piece));
+        mac.finish(&mut tag);
+        assert_tracked(&tag);
+    }
+}
+
+struct Subject {
+    cipher: Box<dyn Cipher>,
+    nonce: Vec<u8>,
+    tag_len: usize,
+}
+
+impl Subject {
+    fn whole(&self, way: Way<'_>, message: &[u8]) {
+        if !self.cipher.offers(way) {
+            return;
+        }
+        let (mut ct, mut tag) = (message.to_vec(), vec![0; self.tag_len]);
+        self.cipher.seal(&self.nonce, way, ct.as_mut_slice().into(), &mut tag).unwrap();
+        assert_tracked(&ct);
+        assert_tracked(&tag);
+
+        let mut opened = vec![0; ct.len()];
+        self.cipher.open(&self.nonce, way, Buf::new(&ct, &mut opened).unwrap(), &tag).unwrap();
+        assert_tracked(&opened);
+
+        tag[0] ^= 1;
+        self.cipher.open(&self.nonce, way, ct.as_mut_slice().into(), &tag).unwrap_err();
+    }
+
+    fn in_pieces(&self, header: &[&[u8]], message: &[u8]) {
+        let mut sealed = vec![0; message.len() + self.tag_len];
+        let Some(result) = self.cipher.seal_pieces(&self.nonce, header, &thirds(message), &mut sealed) else {
+            return;
+        };
+        result.unwrap();
+        assert_tracked(&sealed);
+
+        let (ct, tag) = sealed.split_at_mut(message.len());
+        for is_right in [true, false] {
+            let verdict =
+                self.cipher.open_pieces(&self.nonce, header, &thirds(ct), tag, &mut vec![0; ct.len()]);
+            assert!(verdict.is_none_or(|verdict| verdict.is_ok() == is_right));
+            tag[0] ^= 1;
+        }
+    }
+
+    /// Reads the last `len` bytes of a short message and of a very long one.
+    fn read(&self, max_message: u64, len: usize) {
+        let Some(block_len) = self.cipher.block_len().map(|len| len as u64) else { return };
+        for offset in [3 * block_len, max_message / 3 / block_len * block_len] {
+            let mut range = pattern(len, 0);
+            self.cipher.read(&self.nonce, offset + len as u64, offset, &mut range).unwrap();
+            assert_tracked(&range);
+        }
+    }
+}
