@@ -83,8 +83,9 @@ mod tool {
         }
     }
 
+    /// Elsewhere nothing is tracked, and `main` says so. It must stay whole even so, for `scripts/kernel-calls`.
     #[cfg(not(target_arch = "x86_64"))]
-    fn request(_: [usize; 6]) {
-        panic!("this check talks to valgrind only on x86-64");
+    fn request(arguments: [usize; 6]) {
+        std::hint::black_box(arguments);
     }
 }
