@@ -1,6 +1,6 @@
 # Reads objdump's symbols and relocations, then its disassembly of x86-64 or aarch64 code, and reports:
 # - a call in a kernel's loop, unless it is to another kernel or never returns;
-# - of calls to memcpy and its kin, only those on every trip of an innermost loop;
+# - of calls to memcpy and its kin, only those in a loop that holds no other loop and no kernel;
 # - an intrinsic called from anywhere, which is what becomes of a helper that is not inlined and holds the loop itself.
 
 BEGIN {
@@ -82,16 +82,22 @@ function end_function(    call) {
     split("", numbered); split("", callee); split("", target); split("", switches); split("", loaded)
 }
 
-function check_kernel(    i, call, everything) {
+function check_kernel(    call) {
     link()
-    for (i = 1; i <= count; i++) everything[i] = 1
     kernels++
-    kernels_with_loops += has_cycle(everything)
+    widen()
+    kernels_with_loops += has_cycle(region)
     for (call in callee) {
-        if (stops[call] || callee[call] ~ KERNEL || !find_loop(call)) continue
-        delete loop[call]
-        if (callee[call] !~ MEMORY || !has_cycle(loop)) report(call, "a loop calls")
+        if (stops[call] || callee[call] ~ KERNEL) continue
+        widen()
+        if (narrow(call) && (callee[call] !~ MEMORY || is_hot(call))) report(call, "a loop calls")
     }
+}
+
+function is_hot(call,    other) {
+    while (narrow(call)) continue
+    for (other in callee) if (other in region && callee[other] ~ KERNEL) return 0
+    return !has_cycle(region)
 }
 
 function add_edge(from, to) {
@@ -113,22 +119,33 @@ function link(    i, from) {
     }
 }
 
+function widen(    i) {
+    split("", region)
+    for (i = 1; i <= count; i++) region[i] = 1
+}
+
 function reach(start, edges, seen,    stack, depth, neighbours, n) {
     stack[depth = 1] = start
     while (depth) {
         for (n = split(edges[stack[depth--]], neighbours, " "); n; n--) {
-            if (!(neighbours[n] in seen)) seen[stack[++depth] = neighbours[n]] = 1
+            if (neighbours[n] in region && !(neighbours[n] in seen)) seen[stack[++depth] = neighbours[n]] = 1
         }
     }
 }
 
-# Sets `loop` to the instructions on a cycle through this one, and returns whether there are any.
-function find_loop(instruction,    forward, backward, i) {
-    split("", loop)
+# Narrows `region` to the outermost loop around the instruction, if there is one. It leaves out that loop's entry
+# points, so that only inner loops remain as cycles.
+function narrow(instruction,    forward, backward, loop, i, neighbours, n) {
     reach(instruction, after, forward)
+    if (!(instruction in forward)) return 0
     reach(instruction, before, backward)
     for (i in forward) if (i in backward) loop[i] = 1
-    return instruction in loop
+    split("", region)
+    for (i in loop) {
+        for (n = split(before[i], neighbours, " "); n && neighbours[n] in loop; n--) continue
+        if (!n && i + 0 > 1) region[i] = 1
+    }
+    return 1
 }
 
 # Whether these instructions hold a cycle: peeling off those with no way in then leaves some behind.
