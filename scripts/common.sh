@@ -95,9 +95,7 @@ use_target() {
 }
 
 # The folders under crates/ that hold a family of schemes.
-families() {
-    grep -l '^pub fn backend()' crates/*/src/lib.rs | cut -d / -f 2
-}
+families() { grep -l '^mode[. ]' crates/*/Cargo.toml | cut -d / -f 2; }
 
 # package_in FOLDER
 package_in() { sed -n '0,/^name = /s/^name = "\(.*\)"/\1/p' "$1/Cargo.toml"; }
