@@ -21,6 +21,7 @@ fn available() -> Vec<&'static str> {
         [
             ("avx2", avx2),
             ("avx512", avx512),
+            ("avx512+clmul", avx512 && has!("vpclmulqdq")),
             ("aesni", aes),
             ("vaes256", vaes && avx2),
             ("vaes512", vaes && avx512),
@@ -30,7 +31,13 @@ fn available() -> Vec<&'static str> {
     #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
     let found = {
         use std::arch::is_aarch64_feature_detected as has;
-        [("neon", has!("neon")), ("armv8", has!("aes")), ("armv8-sha2", has!("sha2"))]
+        [
+            ("neon", has!("neon")),
+            ("neon+clmul", has!("neon") && has!("pmull")),
+            ("armv8", has!("aes")),
+            ("armv8-sha2", has!("sha2")),
+            ("armv8-sha512", has!("sha2") && has!("sha3")),
+        ]
     };
     #[cfg(not(any(target_arch = "x86_64", all(target_arch = "aarch64", target_endian = "little"))))]
     let found: [(&str, bool); 0] = [];
@@ -38,22 +45,23 @@ fn available() -> Vec<&'static str> {
     found.into_iter().filter_map(|(name, present)| present.then_some(name)).collect()
 }
 
-/// A scheme's crate, and that crate's back ends from the best down.
+/// A scheme's family, and that family's back ends from the best down. A suffix marks one that needs more of the CPU
+/// than others of its name.
 fn family_of(scheme: &str) -> (&'static str, &'static [&'static str]) {
-    const VECTORS: &[&str] = &["avx512", "avx2", "neon"];
     const AES: &[&str] = &["vaes512", "vaes256", "aesni", "armv8"];
     match scheme {
-        "opp" | "mro" | "mrs" | "mrso" => ("opp-mro", VECTORS),
+        "opp" | "mro" | "mrs" | "mrso" => ("opp-mro", &["avx512", "avx2", "neon"]),
         "ocb3" | "gocb1" | "gocb2" => ("gocb", AES),
         "paead1" | "paead2" => ("pae", AES),
         "dae" | "daead" => ("dae", AES),
-        "pomd-sha256" | "pomd-sha512" => ("pomd", &["sha-ni", "avx2", "armv8-sha2"]),
-        "lae1" | "lae2" | "lae3" => ("lae-spring", VECTORS),
+        "pomd-sha256" => ("pomd-sha256", &["sha-ni", "armv8-sha2"]),
+        "pomd-sha512" => ("pomd-sha512", &["avx512", "avx2", "armv8-sha512"]),
+        "lae1" | "lae2" | "lae3" => ("lae-spring", &["avx512+clmul", "avx2", "neon+clmul"]),
         _ => panic!("{scheme} needs an order of back ends"),
     }
 }
 
-/// Each crate, its order of back ends, and the one that it chose.
+/// Each family, its order of back ends, and the one that it chose.
 fn choices() -> BTreeSet<((&'static str, &'static [&'static str]), &'static str)> {
     catalog::aeads().iter().map(|entry| (family_of(&entry.instance.scheme), (entry.backend)())).collect()
 }
@@ -66,7 +74,7 @@ fn the_best_that_the_cpu_has() {
     let announced = env::var("MASKED_AEAD_BACKENDS").ok();
     for ((family, order), chosen) in choices() {
         let best = order.iter().find(|name| available.contains(name)).unwrap_or(&"portable");
-        assert_eq!(chosen, *best, "{family}, on a CPU with {available:?}");
+        assert_eq!(chosen, best.trim_end_matches("+clmul"), "{family}, on a CPU with {available:?}");
         if let Some(announced) = &announced {
             let choice = format!("{family}={chosen}");
             assert!(announced.split(' ').any(|pair| pair == choice), "{choice}, but expected {announced}");
