@@ -12,7 +12,7 @@ const THREADED_LEN: usize = 530_001;
 
 /// Had the tool lost track of the secrets on the way, its silence would mean nothing.
 #[track_caller]
-fn assert_tracked(output: &[u8]) {
+pub fn assert_tracked(output: &[u8]) {
     assert!(is_secret(output), "the tool does not see that this output depends on the key");
 }
 

@@ -4,6 +4,7 @@
 //! other keeps to the types whose names contain it.
 
 mod exercise;
+mod extras;
 mod taint;
 
 use catalog::{Entry, Tier};
@@ -27,6 +28,12 @@ fn main() {
             ran.extend(run(&catalog::aeads(), filter, exercise::aead));
             ran.extend(run(&catalog::macs(), filter, exercise::mac));
             assert!(!ran.is_empty(), "no type's name contains {filter:?}");
+            if filter.is_empty() {
+                for tier in Tier::ALL {
+                    eprintln!("extras on {}", format!("{tier:?}").to_lowercase());
+                    tier.limit(extras::run);
+                }
+            }
             summarise(ran);
         }
     }
