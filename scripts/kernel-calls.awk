@@ -1,11 +1,13 @@
 # Reads objdump's symbols and relocations, then its disassembly of x86-64 or aarch64 code, and reports:
-# - a call in a kernel's loop, unless it is to another kernel or never returns;
+# - a call in a kernel's loop, unless it is to another kernel, is known to be cold or never returns;
 # - of calls to memcpy and its kin, only those in a loop that holds no other loop and no kernel;
 # - an intrinsic called from anywhere, which is what becomes of a helper that is not inlined and holds the loop itself.
 
 BEGIN {
     KERNEL = "Token>::enter::enter"
     NEVER_RETURNS = "panic|_fail|_Unwind_Resume|abort"
+    # Marked #[cold], which the disassembly does not show. It runs once for each piece of a header.
+    COLD = "^pomd::header::Header::gather$"
     MEMORY = "^mem(cpy|move|set)"
     INTRINSIC = "core_arch::"
     DETECTION = "xgetbv|cpuid"
@@ -88,7 +90,7 @@ function check_kernel(    call) {
     widen()
     kernels_with_loops += has_cycle(region)
     for (call in callee) {
-        if (stops[call] || callee[call] ~ KERNEL) continue
+        if (stops[call] || callee[call] ~ KERNEL || callee[call] ~ COLD) continue
         widen()
         if (narrow(call) && (callee[call] !~ MEMORY || is_hot(call))) report(call, "a loop calls")
     }
