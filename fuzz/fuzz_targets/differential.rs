@@ -3,8 +3,8 @@
 #![no_main]
 
 use arbitrary::Arbitrary;
-use catalog::Way;
-use fuzzing::{AEADS, Choice, Data, MACS};
+use catalog::{Authenticator, Way};
+use fuzzing::{AEADS, Choice, Data, MACS, Subject};
 
 #[derive(Arbitrary, Debug)]
 enum Case {
@@ -20,10 +20,20 @@ libfuzzer_sys::fuzz_target!(|case: Case| match case {
     Case::Mac { choice, message } => mac(&choice, &message.bytes()),
 });
 
+/// Instrumented, SPRING's reference takes seconds for each kilobyte. Beyond a few blocks, LAE's back ends are compared
+/// with each other.
+fn suits_reference<T: ?Sized>(subject: &Subject<T>, len: usize) -> bool {
+    len <= 48 || !subject.entry.instance.scheme.starts_with("lae")
+}
+
 fn aead(choice: &Choice, header: &Data, message: &[u8]) {
     let chosen = choice.among(&AEADS, |_| true);
     let header = chosen.header(header);
-    let expected = chosen.reference().seal(&chosen.nonce, &header, message);
+    let expected = if suits_reference(&chosen, header.len() + message.len()) {
+        chosen.reference().seal(&chosen.nonce, &header, message)
+    } else {
+        chosen.seal(Way::OneCall(&header), message)
+    };
     for subject in chosen.on_every_backend() {
         assert_eq!(subject.seal(Way::OneCall(&header), message), expected, "{}", subject.label);
     }
@@ -43,12 +53,19 @@ fn vector_of_headers(choice: &Choice, headers: &[Data], message: &[u8]) {
 }
 
 fn mac(choice: &Choice, message: &[u8]) {
-    let chosen = choice.among(&MACS, |_| true);
-    let expected = chosen.reference().seal(&[], &[], message).tag;
-    for mut subject in chosen.on_every_backend() {
-        let mut tag = vec![0; expected.len()];
+    let tag = |subject: &mut Subject<dyn Authenticator>| {
+        let mut tag = vec![0; subject.entry.instance.tag_len];
         subject.keyed.update(message);
         subject.keyed.finish(&mut tag);
-        assert_eq!(tag, expected, "{}", subject.label);
+        tag
+    };
+    let mut chosen = choice.among(&MACS, |_| true);
+    let expected = if suits_reference(&chosen, message.len()) {
+        chosen.reference().seal(&[], &[], message).tag
+    } else {
+        tag(&mut chosen)
+    };
+    for mut subject in chosen.on_every_backend() {
+        assert_eq!(tag(&mut subject), expected, "{}", subject.label);
     }
 }
