@@ -1,0 +1,11 @@
+//! The example programs, run as a user runs them.
+//!
+//! Cargo does not build examples for a test, so these ask it to, for the host. Under an emulator they therefore
+//! add nothing, and `-- --skip command_line` leaves them out.
+
+mod command_line {
+    mod roundtrip;
+    mod support;
+    mod vault;
+    mod wrap_key;
+}
