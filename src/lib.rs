@@ -17,3 +17,16 @@ pub use opp_mro;
 pub use pae;
 #[cfg(feature = "pomd")]
 pub use pomd;
+
+/// Runs the Rust samples in `docs/`.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../docs/from-ocb3.md")]
+    mod from_ocb3 {}
+    #[doc = include_str!("../docs/large-data.md")]
+    mod large_data {}
+    #[doc = include_str!("../docs/limits.md")]
+    mod limits {}
+    #[doc = include_str!("../docs/vault.md")]
+    mod vault {}
+}
