@@ -32,7 +32,7 @@ pub trait Double: Sealed + DefaultIsZeroes + BitXor<Output = Self> {
 
     /// The product with the polynomial whose coefficients are the bits of `factor`, which is public.
     #[must_use]
-    #[inline]
+    #[inline(always)]
     fn times(mut self, mut factor: u64) -> Self {
         let mut product = Self::default();
         while factor != 0 {

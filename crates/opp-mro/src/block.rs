@@ -1,28 +1,66 @@
 //! A 128-byte block: in memory, in rows, and sliced with others.
 
 use crate::backend::{Lanes, Row};
-use core::ops::{BitXor, BitXorAssign};
-use lanes::bytes::load_short;
+use core::{
+    array::from_fn,
+    ops::{BitXor, BitXorAssign},
+};
+
 use mode::Buf;
 
 pub const BLOCK_LEN: usize = 128;
 
-/// A block between kernels.
+/// A block as words: between kernels, and wherever blocks come one at a time.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 pub struct Stored(pub [u64; 16]);
 
+/// Nothing here indexes the words by a length, which would force them out of the registers.
 impl Stored {
-    /// XORs in up to a block of bytes.
     #[inline(always)]
-    pub fn add_bytes(&mut self, bytes: &[u8]) {
-        let (words, rest) = bytes.as_chunks();
-        for (ours, theirs) in self.0.iter_mut().zip(words) {
-            *ours ^= u64::from_le_bytes(*theirs);
+    pub fn read(bytes: &[u8; BLOCK_LEN]) -> Self {
+        Self(from_fn(|index| u64::from_le_bytes(bytes.as_chunks().0[index])))
+    }
+
+    /// Up to a block of bytes, then `marker` and zeros if there is room.
+    #[inline(always)]
+    pub fn padded(bytes: &[u8], marker: u8) -> Self {
+        let mut block = [0; BLOCK_LEN];
+        block[..bytes.len()].copy_from_slice(bytes);
+        if let Some(next) = block.get_mut(bytes.len()) {
+            *next = marker;
         }
-        if let Some(last) = self.0.get_mut(words.len()) {
-            *last ^= load_short(rest) as u64;
+        Self::read(&block)
+    }
+
+    /// Its first `len` bytes, then zeros.
+    #[inline(always)]
+    pub fn truncated(self, len: usize) -> Self {
+        const EDGE: [[u8; BLOCK_LEN]; 2] = [[0xff; BLOCK_LEN], [0; BLOCK_LEN]];
+        let edge = Self::read(&EDGE.as_flattened()[BLOCK_LEN - len..].as_chunks().0[0]);
+        Self(from_fn(|index| self.0[index] & edge.0[index]))
+    }
+
+    /// Fills up to a block of bytes.
+    #[inline(always)]
+    pub fn write(self, bytes: &mut [u8]) {
+        bytes.copy_from_slice(&self.0.map(u64::to_le_bytes).as_flattened()[..bytes.len()]);
+    }
+
+    /// Writes the input XOR this block, for a buffer of up to a block.
+    #[inline(always)]
+    pub fn apply_stream(self, mut buffer: Buf<'_, '_>) {
+        (self ^ &Self::padded(buffer.get_in(), 0)).write(buffer.get_out());
+    }
+
+    /// Its first 32 bytes, which make a tag.
+    #[inline(always)]
+    pub fn head(&self) -> [u8; 32] {
+        let mut head = [0; 32];
+        for (bytes, word) in head.as_chunks_mut().0.iter_mut().zip(self.0) {
+            *bytes = word.to_le_bytes();
         }
+        head
     }
 }
 
@@ -35,7 +73,17 @@ impl BitXorAssign<&Self> for Stored {
     }
 }
 
-/// A block in registers.
+impl BitXor<&Self> for Stored {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitxor(mut self, other: &Self) -> Self {
+        self ^= other;
+        self
+    }
+}
+
+/// A block in vector registers.
 #[derive(Clone, Copy)]
 pub struct Block<R>(pub [R; 4]);
 
@@ -124,19 +172,14 @@ pub trait Blocks<const N: usize>: Lanes<N> {
         }
     }
 
-    /// The first `N` blocks of `bytes`.
+    /// The XOR of the first `N` blocks of `bytes`.
     #[inline(always)]
-    fn read_slices(self, bytes: &[u8]) -> [Self::Slice; 16] {
-        let (mut slices, blocks) =
-            ([self.slice([0; N]); 16], bytes[..N * BLOCK_LEN].as_chunks::<BLOCK_LEN>().0);
-        for row in 0..4 {
-            let mut rows = [self.row([0; 4]); N];
-            for block in 0..N {
-                rows[block] = self.load(&blocks[block].as_chunks().0[row]);
-            }
-            slices.as_chunks_mut().0[row] = self.rows_to_slices(rows);
+    fn sum(self, bytes: &[u8]) -> Block<Self::Row> {
+        let mut sum = self.zero();
+        for block in &bytes.as_chunks().0[..N] {
+            sum ^= self.read(block);
         }
-        slices
+        sum
     }
 
     /// The XOR of the sliced blocks.

@@ -1,7 +1,7 @@
 //! Ctr(δ, T, M), which MRO and MRSO share.
 
 use crate::{
-    backend::{Lanes, Row, Words},
+    backend::{Lanes, Words},
     block::{BLOCK_LEN, Block, Blocks, Stored},
     key::Key,
     permutation::{FORWARD, permute_slices, permute_some},
@@ -13,7 +13,13 @@ impl Key {
     /// XORs in Mem(`mask`, `tag` ‖ zeros ‖ i) for each block i, from byte `offset` of the message.
     pub fn counter(&self, mask: &Stored, tag: &[u8], offset: u64, buffer: Buf<'_, '_>) {
         let first = offset / BLOCK_LEN as u64;
-        dispatch!(self, |lanes| counter(lanes, self.rounds, mask, tag, first, buffer));
+        if buffer.len() > BLOCK_LEN {
+            dispatch!(self, |lanes| counter(lanes, self.rounds, mask, tag, first, buffer));
+        } else if !buffer.is_empty() {
+            let mut input = Stored::padded(&tag[..32], 0);
+            input.0[15] = first;
+            self.mem(*mask, input).apply_stream(buffer);
+        }
     }
 }
 
@@ -70,20 +76,18 @@ fn counter_batches<L: Lanes<N>, const N: usize>(
     while batches.len() >= N * BLOCK_LEN {
         let mut batch = take(&mut batches, N * BLOCK_LEN);
         let mut slices = [indices; 16];
-        for word in 0..16 {
-            slices[word] = lanes.slice([input.0[word]; N]);
+        for (slice, word) in slices.iter_mut().zip(input.0) {
+            *slice = lanes.slice([word; N]);
         }
         slices[15] = slices[15] ^ indices;
         permute_slices::<_, FORWARD>(rounds, &mut slices);
-        for row in 0..4 {
-            let (streams, mask) =
-                (lanes.slices_to_rows(slices.as_chunks().0[row]), lanes.row(mask.0.as_chunks().0[row]));
-            for index in 0..N {
-                let output =
-                    streams[index] ^ mask ^ lanes.load(&batch.get_in().as_chunks().0[4 * index + row]);
-                batch.get_out().as_chunks_mut().0[4 * index + row] = output.bytes();
+        lanes::unrolled!(half in 0..2 {
+            let mut streams: [_; 8] = slices.as_chunks().0[half];
+            for (stream, &word) in streams.iter_mut().zip(&mask.0[8 * half..]) {
+                *stream = *stream ^ lanes.slice([word; N]);
             }
-        }
+            lanes.write_half::<true>(streams, &mut batch, half);
+        });
         indices = indices.add(lanes.slice([N as u64; N]));
     }
 }

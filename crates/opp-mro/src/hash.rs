@@ -2,9 +2,10 @@
 
 use crate::{
     backend::Lanes,
-    block::{BLOCK_LEN, Block, Blocks, Stored},
+    block::{BLOCK_LEN, Blocks, Stored},
+    key::Key,
     masks::Windows,
-    permutation::{FORWARD, permute_slices, permute_some},
+    permutation::{FORWARD, permute_some},
 };
 
 /// The byte that ends a short block.
@@ -15,44 +16,43 @@ pub struct Hash {
     /// The next block's mask.
     pub mask: Stored,
     pub sum: Stored,
-    /// A masked block whose permutation the sum still lacks. It waits to run beside a later call.
-    pub pending: Option<Stored>,
 }
 
 impl Hash {
-    /// Adds Mem(`mask`, pad1(`tail`)), but leaves the permutation pending.
     #[inline(always)]
-    pub fn defer<L: Lanes<N>, const N: usize>(&mut self, lanes: L, mask: Block<L::Row>, tail: &[u8]) {
-        self.sum = (lanes.block(&self.sum.0) ^ mask).store();
-        self.pending = Some((lanes.read_padded(tail, PAD) ^ mask).store());
+    pub fn new(mask: Stored) -> Self {
+        Self { mask, sum: Stored::default() }
     }
 
-    /// Adds the blocks of `data`, the last padded if it is short, and whatever is pending.
+    /// Adds the blocks of `data`, the last padded if it is short.
+    pub fn absorb(&mut self, key: &Key, data: &[u8]) {
+        if data.len() > BLOCK_LEN {
+            dispatch!(key, |lanes| self.absorb_on(lanes, key.rounds, data));
+        } else if !data.is_empty() {
+            self.sum ^= &key.mem(self.mask, Stored::padded(data, PAD));
+            self.mask = self.mask.phi::<1>();
+        }
+    }
+
     #[inline(always)]
-    pub fn absorb<L: Lanes<N>, const N: usize>(&mut self, lanes: L, rounds: u64, data: &[u8]) {
+    fn absorb_on<L: Lanes<N>, const N: usize>(&mut self, lanes: L, rounds: u64, data: &[u8]) {
         let (batches, rest) = data.split_at(data.len() - data.len() % (N * BLOCK_LEN));
         if !batches.is_empty() {
             let this = &mut *self;
             lanes::enter!(lanes, this.absorb_batches(lanes, rounds, batches));
         }
-        if rest.is_empty() && self.pending.is_none() {
+        if rest.is_empty() {
             return;
         }
         let (mut mask, mut sum) = (lanes.block(&self.mask.0), lanes.block(&self.sum.0));
         let (mut calls, mut count) = ([lanes.zero(); N], 0);
         for block in rest.chunks(BLOCK_LEN) {
             calls[count] = lanes.read_padded(block, PAD) ^ mask;
-            (sum, mask, count) = (sum ^ mask, mask.phi(1), count + 1);
+            (sum, mask, count) = (sum ^ mask, mask.phi(), count + 1);
         }
-        while count > 0 || self.pending.is_some() {
-            if let Some(pending) = self.pending.as_ref().filter(|_| count < N) {
-                calls[count] = lanes.block(&pending.0);
-                (self.pending, count) = (None, count + 1);
-            }
-            permute_some::<L, N, FORWARD>(lanes, rounds, &mut calls[..count]);
-            for &call in &calls[..core::mem::take(&mut count)] {
-                sum ^= call;
-            }
+        permute_some::<L, N, FORWARD>(lanes, rounds, &mut calls[..count]);
+        for &call in &calls[..count] {
+            sum ^= call;
         }
         (self.mask, self.sum) = (mask.store(), sum.store());
     }
@@ -63,15 +63,12 @@ impl Hash {
         let mut masks = Windows::new(&self.mask);
         let mut sums = [lanes.slice([0; N]); 16];
         for batch in batches.chunks_exact(N * BLOCK_LEN) {
-            let mut slices = lanes.read_slices(batch);
-            for word in 0..16 {
-                slices[word] = slices[word] ^ masks.slice(lanes, word);
-            }
-            masks.extend::<N>();
-            permute_slices::<_, FORWARD>(rounds, &mut slices);
-            for word in 0..16 {
-                sums[word] = sums[word] ^ slices[word] ^ masks.slice(lanes, word);
-            }
+            let halves = masks.permute::<L, N, FORWARD>(lanes, rounds, batch);
+            lanes::unrolled!(half in 0..2 {
+                for (word, output) in masks.apply(lanes, halves[half], half).into_iter().enumerate() {
+                    sums[8 * half + word] = sums[8 * half + word] ^ output;
+                }
+            });
             masks.advance::<N>();
         }
         self.mask = masks.first();

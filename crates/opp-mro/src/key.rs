@@ -1,9 +1,9 @@
 //! The key, and the blocks that the modes start from.
 
 use crate::{
-    backend::{self, Lanes},
-    block::{Block, Blocks, Stored},
-    permutation::{FORWARD, permute_one, permute_slices},
+    backend,
+    block::{BLOCK_LEN, Stored},
+    permutation::{FORWARD, permute_slices},
 };
 use lanes::cpu::Backend;
 
@@ -23,29 +23,33 @@ impl Key {
         Self { bytes: *bytes, rounds: rounds as u64, backend: backend::best() }
     }
 
-    /// zeros(64) ‖ `parameters` ‖ K, into which a nonce or an IV then goes.
+    /// P(`iv` ‖ zeros ‖ `parameters` ‖ K), for an IV of `LEN` bytes.
     #[inline(always)]
-    pub fn initial_block(&self, parameters: [u64; 4]) -> Stored {
-        let mut block = Stored::default();
+    pub fn initial_block<const LEN: usize>(&self, iv: &[u8], parameters: [u64; 4]) -> Stored {
+        let mut bytes = [0; BLOCK_LEN];
+        bytes[..LEN].copy_from_slice(&iv[..LEN]);
+        bytes[96..].copy_from_slice(&self.bytes);
+        let mut block = Stored::read(&bytes);
         block.0[8..12].copy_from_slice(&parameters);
-        for (word, bytes) in block.0[12..].iter_mut().zip(self.bytes.as_chunks().0) {
-            *word = u64::from_le_bytes(*bytes);
-        }
-        block
+        self.permute(block)
     }
 
     /// MEM's L.
     #[inline(always)]
-    pub fn first_mask<L: Lanes<N>, const N: usize>(&self, lanes: L, nonce: &[u8]) -> Block<L::Row> {
-        let mut block = self.initial_block([0, 0, self.rounds, TAG_BITS]);
-        block.add_bytes(&nonce[..16]);
-        permute_slices::<u64, FORWARD>(self.rounds, &mut block.0);
-        lanes.block(&block.0)
+    pub fn first_mask(&self, nonce: &[u8]) -> Stored {
+        self.initial_block::<16>(nonce, [0, 0, self.rounds, TAG_BITS])
     }
 
-    /// P.
+    /// P, in general registers, whose latency is never longer than the vectors' and often half of it.
     #[inline(always)]
-    pub fn permute<L: Lanes<N>, const N: usize>(&self, lanes: L, block: Block<L::Row>) -> Block<L::Row> {
-        permute_one::<L, N, FORWARD>(lanes, self.rounds, block)
+    pub fn permute(&self, mut block: Stored) -> Stored {
+        permute_slices::<u64, FORWARD>(self.rounds, &mut block.0);
+        block
+    }
+
+    /// Mem(`mask`, `block`).
+    #[inline(always)]
+    pub fn mem(&self, mask: Stored, block: Stored) -> Stored {
+        self.permute(block ^ &mask) ^ &mask
     }
 }

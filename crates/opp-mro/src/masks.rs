@@ -3,38 +3,49 @@
 use crate::{
     backend::{Lanes, Row},
     block::{BLOCK_LEN, Block, Stored},
+    permutation::permute_slices,
 };
-use masking::Lfsr1024x64;
+
+type Mask = masking::Lfsr1024x64;
 
 impl<R: Row> Block<R> {
-    /// φ^`steps`, for 1 to 3 steps, without leaving the registers.
+    /// φ, without leaving the vector registers.
     #[inline(always)]
-    pub fn phi(self, steps: usize) -> Self {
+    pub fn phi(self) -> Self {
         let [a, b, c, d] = self.0;
         let e = a.rotr(64 - 53) ^ b.window(c, 1).shl(13);
-        Self([a.window(b, steps), b.window(c, steps), c.window(d, steps), d.window(e, steps)])
-    }
-
-    #[inline(always)]
-    pub fn beta(self) -> Self {
-        self.phi(1) ^ self
-    }
-
-    #[inline(always)]
-    pub fn beta_squared(self) -> Self {
-        self.phi(2) ^ self
-    }
-
-    #[inline(always)]
-    pub fn gamma(self) -> Self {
-        self.phi(1) ^ self.beta_squared()
+        Self([a.window(b, 1), b.window(c, 1), c.window(d, 1), d.window(e, 1)])
     }
 }
 
 impl Stored {
+    /// The mask `STEPS` on. The LFSR's words overlap, so that is a window on them.
+    #[inline(always)]
+    pub fn phi<const STEPS: usize>(&self) -> Self {
+        let mut words = [0; 18];
+        words[..16].copy_from_slice(&self.0);
+        Mask::extend(&mut words);
+        Self(core::array::from_fn(|index| words[index + STEPS]))
+    }
+
+    #[inline(always)]
+    pub fn beta(self) -> Self {
+        self.phi::<1>() ^ &self
+    }
+
+    #[inline(always)]
+    pub fn beta_squared(self) -> Self {
+        self.phi::<2>() ^ &self
+    }
+
+    #[inline(always)]
+    pub fn gamma(self) -> Self {
+        self.phi::<2>() ^ &self.beta()
+    }
+
     /// The mask `bytes` further on in the message.
     pub fn skip(&self, bytes: u64) -> Self {
-        Self(*Lfsr1024x64::from_words(self.0).jump(bytes / BLOCK_LEN as u64).words())
+        Self(*Mask::from_words(self.0).jump(bytes / BLOCK_LEN as u64).words())
     }
 }
 
@@ -54,7 +65,7 @@ impl Windows {
     pub fn new(first: &Stored) -> Self {
         let mut words = [0; TRACK + SPAN];
         words[..16].copy_from_slice(&first.0);
-        Lfsr1024x64::extend(&mut words[..SPAN]);
+        Mask::extend(&mut words[..SPAN]);
         Self { words, start: 0 }
     }
 
@@ -64,20 +75,46 @@ impl Windows {
         Stored(self.words[self.start % TRACK..].as_chunks().0[0])
     }
 
-    /// One word of each of the next `N` masks.
+    /// One half of each of `N` blocks, XOR that of the next `N` masks.
     #[inline(always)]
-    pub fn slice<L: Lanes<N>, const N: usize>(&self, lanes: L, word: usize) -> L::Slice {
-        lanes.slice(self.words[self.start % TRACK + word..].as_chunks().0[0])
+    pub fn apply<L: Lanes<N>, const N: usize>(
+        &self,
+        lanes: L,
+        mut slices: [L::Slice; 8],
+        half: usize,
+    ) -> [L::Slice; 8] {
+        let words = &self.words[self.start % TRACK..][..SPAN];
+        lanes::unrolled!(word in 0..8 {
+            slices[word] = slices[word] ^ lanes.slice(words[8 * half + word..].as_chunks().0[0]);
+        });
+        slices
     }
 
-    /// Makes the words that the next batch adds. Call it before permuting, since a load that spans several stores
+    /// Mem on the first `N` blocks of `bytes`, in halves, but for the masks on its output.
+    #[inline(always)]
+    pub fn permute<L: Lanes<N>, const N: usize, const INVERSE: bool>(
+        &mut self,
+        lanes: L,
+        rounds: u64,
+        bytes: &[u8],
+    ) -> [[L::Slice; 8]; 2] {
+        self.extend::<N>();
+        let mut halves = [
+            self.apply(lanes, lanes.read_half(bytes, 0), 0),
+            self.apply(lanes, lanes.read_half(bytes, 1), 1),
+        ];
+        permute_slices::<_, INVERSE>(rounds, &mut halves.as_flattened_mut().as_chunks_mut().0[0]);
+        halves
+    }
+
+    /// Makes the words that the next batch adds. It comes a batch early, since a load that spans several stores
     /// stalls while they are in flight.
     #[inline(always)]
-    pub fn extend<const N: usize>(&mut self) {
-        Lfsr1024x64::extend(&mut self.words[self.start % TRACK / N * N + SPAN - 16..][..16 + N]);
+    fn extend<const N: usize>(&mut self) {
+        Mask::extend(&mut self.words[self.start % TRACK / N * N + SPAN - 16..][..16 + N]);
     }
 
-    /// Moves on by `N` masks, after [`extend`](Self::extend).
+    /// Moves on by `N` masks, after [`permute`](Self::permute).
     #[inline(always)]
     pub fn advance<const N: usize>(&mut self) {
         self.start = self.start % TRACK + N;

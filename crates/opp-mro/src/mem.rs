@@ -2,9 +2,9 @@
 
 use crate::{
     RoundCount, Rounds,
-    block::{BLOCK_LEN, Blocks, Stored},
+    block::{BLOCK_LEN, Stored},
     key::{Key, MAX_LEN},
-    permutation::{BACKWARD, permute_one},
+    permutation::{BACKWARD, FORWARD, permute_slices},
 };
 use aead::{Error, Result};
 use mode::Secret;
@@ -14,8 +14,14 @@ pub fn permute<const ROUNDS: usize>(block: &mut [u8; BLOCK_LEN])
 where
     Rounds<ROUNDS>: RoundCount,
 {
-    let key = Key::new(&[0; 32], ROUNDS);
-    dispatch!(key, |lanes| key.permute(lanes, lanes.read(block)).write(block));
+    masked::<FORWARD>(ROUNDS as u64, &Stored::default(), block);
+}
+
+/// P(`block` ^ `mask`) ^ `mask`, or the same with the inverse.
+fn masked<const INVERSE: bool>(rounds: u64, mask: &Stored, block: &mut [u8; BLOCK_LEN]) {
+    let mut state = Secret::new(Stored::read(block) ^ mask);
+    permute_slices::<u64, INVERSE>(rounds, &mut state.0);
+    (*state ^ mask).write(block);
 }
 
 /// The coordinates of the mask γ^k β^j φ^i (L).
@@ -33,7 +39,7 @@ pub struct Tweak {
 ///
 /// Its key must not also serve one of the modes, which are built from these very calls.
 #[derive(Clone)]
-pub struct Mem<const ROUNDS: usize>(Secret<(Key, Stored)>)
+pub struct Mem<const ROUNDS: usize>(Secret<Stored>)
 where
     Rounds<ROUNDS>: RoundCount;
 
@@ -43,9 +49,7 @@ where
 {
     /// Derives the first mask.
     pub fn new(key: &[u8; 32], nonce: &[u8; 16]) -> Self {
-        let key = &Secret::new(Key::new(key, ROUNDS));
-        let first = dispatch!(key, |lanes| key.first_mask(lanes, nonce).store());
-        Self(Secret::new((Key::clone(key), first)))
+        Self(Secret::new(Secret::new(Key::new(key, ROUNDS)).first_mask(nonce)))
     }
 
     /// Encrypts one block, in time logarithmic in `tweak.i`.
@@ -53,7 +57,7 @@ where
     /// # Errors
     /// The tweak is out of range. The block is unchanged.
     pub fn encrypt(&self, tweak: Tweak, block: &mut [u8; BLOCK_LEN]) -> Result<()> {
-        self.apply::<{ !BACKWARD }>(tweak, block)
+        self.apply::<FORWARD>(tweak, block)
     }
 
     /// Decrypts one block.
@@ -76,16 +80,9 @@ where
         if i > MAX_LEN / BLOCK_LEN as u64 || j >= 4 || k >= 2 {
             return Err(Error);
         }
-        let (key, first) = &*self.0;
-        let stored = &Secret::new(first.skip(i * BLOCK_LEN as u64));
-        dispatch!(key, |lanes| {
-            let mut mask = lanes.block(&stored.0);
-            for _ in 0..j {
-                mask = mask.beta();
-            }
-            mask = if k == 1 { mask.gamma() } else { mask };
-            (permute_one::<_, _, INVERSE>(lanes, key.rounds, lanes.read(block) ^ mask) ^ mask).write(block);
-        });
+        let mask = Secret::new((0..j).fold(self.0.skip(i * BLOCK_LEN as u64), |mask, _| mask.beta()));
+        let mask = Secret::new(if k == 1 { mask.gamma() } else { *mask });
+        masked::<INVERSE>(ROUNDS as u64, &mask, block);
         Ok(())
     }
 }

@@ -1,8 +1,7 @@
 //! MRO: a parallel hash, then counter mode from the tag.
 
 use crate::{
-    backend::{Lanes, Row},
-    block::{BLOCK_LEN, Blocks, Stored},
+    block::{BLOCK_LEN, Stored},
     hash::Hash,
     key::{Key, MAX_LEN},
 };
@@ -41,45 +40,23 @@ impl Mode for Mro {
     }
 }
 
-impl Mro {
-    fn hash(&self, hash: &mut Hash, data: &[u8]) {
-        dispatch!(self.0, |lanes| hash.absorb(lanes, self.0.rounds, data));
-    }
-}
-
 impl HeaderFirst for Mro {
     type HeaderChunk = [u8; BLOCK_LEN];
 
     fn start_header<'a>(&self, nonce: &[u8], _: u64) -> Self::State<'a> {
-        dispatch!(self.0, |lanes| {
-            let first = self.0.first_mask(lanes, nonce);
-            State {
-                first_mask: first.store(),
-                counter_mask: first.gamma().store(),
-                hash: Hash { mask: first.store(), ..Hash::default() },
-                header_len: 0,
-                message_len: 0,
-            }
-        })
+        let first_mask = self.0.first_mask(nonce);
+        let hash = Hash::new(first_mask);
+        State { first_mask, counter_mask: first_mask.gamma(), hash, header_len: 0, message_len: 0 }
     }
 
     fn header_chunks(&self, state: &mut State, chunks: &[u8]) {
         state.header_len += chunks.len() as u64;
-        self.hash(&mut state.hash, chunks);
+        state.hash.absorb(&self.0, chunks);
     }
 
     fn header_end(&self, state: &mut State, rest: &[u8]) {
-        let (blocks, tail) = rest.split_at(rest.len() - rest.len() % BLOCK_LEN);
-        if !blocks.is_empty() {
-            self.header_chunks(state, blocks);
-        }
-        state.header_len += tail.len() as u64;
-        dispatch!(self.0, |lanes| {
-            if !tail.is_empty() {
-                state.hash.defer(lanes, lanes.block(&state.hash.mask.0), tail);
-            }
-            state.hash.mask = lanes.block(&state.first_mask.0).beta().store();
-        });
+        self.header_chunks(state, rest);
+        state.hash.mask = state.first_mask.beta();
     }
 }
 
@@ -88,17 +65,15 @@ impl Authenticate for Mro {
 
     fn absorb(&self, state: &mut State, chunks: &[u8]) {
         state.message_len = state.message_len.wrapping_add(chunks.len() as u64);
-        self.hash(&mut state.hash, chunks);
+        state.hash.absorb(&self.0, chunks);
     }
 
     fn tag(&self, state: &mut State, rest: &[u8]) -> [u8; 32] {
         self.absorb(state, rest);
-        dispatch!(self.0, |lanes| {
-            let mask = lanes.block(&state.first_mask.0).beta_squared();
-            let mut sum = lanes.block(&state.hash.sum.0);
-            sum.0[3] = sum.0[3] ^ lanes.row([0, 0, state.header_len, state.message_len]);
-            (self.0.permute(lanes, sum ^ mask) ^ mask).0[0].bytes()
-        })
+        let mut sum = state.hash.sum;
+        sum.0[14] ^= state.header_len;
+        sum.0[15] ^= state.message_len;
+        self.0.mem(state.first_mask.beta_squared(), sum).head()
     }
 }
 
@@ -113,7 +88,7 @@ impl Seek for Mro {
     type Passes = InTwoPasses;
 
     fn fork<'a>(&self, state: &Self::State<'a>, bytes: u64) -> Self::State<'a> {
-        let hash = Hash { mask: state.hash.mask.skip(bytes), ..Hash::default() };
+        let hash = Hash::new(state.hash.mask.skip(bytes));
         State { hash, message_len: state.message_len + bytes, ..*state }
     }
 

@@ -1,12 +1,12 @@
 //! OPP: one pass, for unique nonces.
 
 use crate::{
-    backend::{Lanes, Row},
+    backend::Lanes,
     block::{BLOCK_LEN, Blocks, Stored},
     hash::{Hash, PAD},
     key::{Key, MAX_LEN},
     masks::Windows,
-    permutation::{BACKWARD, FORWARD, permute_slices, permute_some},
+    permutation::{BACKWARD, FORWARD, permute_some},
 };
 use lanes::bytes::take;
 use mode::{Buf, Crypt, Direction, HeaderFirst, InOnePass, Mode, OnePass, Seek};
@@ -22,7 +22,7 @@ impl From<Key> for Opp {
 
 #[derive(Clone, Default)]
 pub struct State {
-    auth: Hash,
+    header: Hash,
     /// δ(i, 0, 1) for the next block i.
     mask: Stored,
     sum: Stored,
@@ -47,25 +47,20 @@ impl HeaderFirst for Opp {
     type HeaderChunk = [u8; BLOCK_LEN];
 
     fn start_header<'a>(&self, nonce: &[u8], _: u64) -> Self::State<'a> {
-        dispatch!(self.0, |lanes| {
-            let first = self.0.first_mask(lanes, nonce);
-            let auth = Hash { mask: first.store(), ..Hash::default() };
-            State { auth, mask: first.gamma().store(), sum: Stored::default() }
-        })
+        State::new(self.0.first_mask(nonce))
     }
 
     fn header_chunks(&self, state: &mut State, chunks: &[u8]) {
         self.header_end(state, chunks);
     }
 
-    fn header_end(&self, State { auth, .. }: &mut State, rest: &[u8]) {
+    fn header_end(&self, State { header, .. }: &mut State, rest: &[u8]) {
         let (blocks, tail) = rest.split_at(rest.len() - rest.len() % BLOCK_LEN);
-        dispatch!(self.0, |lanes| {
-            auth.absorb(lanes, self.0.rounds, blocks);
-            if !tail.is_empty() {
-                auth.defer(lanes, lanes.block(&auth.mask.0).beta(), tail);
-            }
-        });
+        header.absorb(&self.0, blocks);
+        if !tail.is_empty() {
+            header.mask = header.mask.beta();
+            header.absorb(&self.0, tail);
+        }
     }
 }
 
@@ -87,12 +82,16 @@ impl OnePass for Opp {
 }
 
 impl Opp {
+    fn only_a_tail(&self, direction: Direction, nonce: &[u8], tail: Buf<'_, '_>) -> [u8; 32] {
+        State::new(self.0.first_mask(nonce)).tail_and_tag(&self.0, direction, tail)
+    }
+
     fn finish(&self, state: &mut State, direction: Direction, mut buffer: Buf<'_, '_>) -> [u8; 32] {
         let whole = buffer.len() - buffer.len() % BLOCK_LEN;
         if whole > 0 {
             self.chunks(state, direction, take(&mut buffer, whole));
         }
-        dispatch!(self.0, |lanes| state.tail_and_tag(lanes, self.0.rounds, direction, buffer))
+        state.tail_and_tag(&self.0, direction, buffer)
     }
 }
 
@@ -105,6 +104,11 @@ impl Crypt for Opp {
     #[inline]
     fn open(&self, state: &mut State, buffer: Buf<'_, '_>, _: &[u8]) -> [u8; 32] {
         self.finish(state, Direction::Open, buffer)
+    }
+
+    #[inline]
+    fn shortcut(&self, direction: Direction, nonce: &[u8], buffer: Buf<'_, '_>) -> Option<[u8; 32]> {
+        (buffer.len() < BLOCK_LEN).then(|| self.only_a_tail(direction, nonce, buffer))
     }
 }
 
@@ -122,6 +126,11 @@ impl Seek for Opp {
 }
 
 impl State {
+    #[inline(always)]
+    fn new(first: Stored) -> Self {
+        Self { header: Hash::new(first), mask: first.gamma(), sum: Stored::default() }
+    }
+
     /// C_i = Mem(δ(i, 0, 1), M_i), or the inverse, and the sum of the M_i.
     #[inline(always)]
     fn blocks<L: Lanes<N>, const N: usize, const INVERSE: bool>(
@@ -137,14 +146,14 @@ impl State {
             let (first, mut sum) = (lanes.block(&self.mask.0), lanes.block(&self.sum.0));
             let (mut calls, mut mask) = ([first; N], first);
             for (call, block) in calls.iter_mut().zip(few.get_in().as_chunks().0) {
-                (*call, mask) = (lanes.read(block) ^ mask, mask.phi(1));
+                (*call, mask) = (lanes.read(block) ^ mask, mask.phi());
                 sum = if INVERSE { sum } else { sum ^ lanes.read(block) };
             }
             permute_some::<L, N, INVERSE>(lanes, rounds, &mut calls[..count]);
             mask = first;
             for (call, block) in calls.iter().zip(few.get_out().as_chunks_mut().0) {
                 let output = *call ^ mask;
-                mask = mask.phi(1);
+                mask = mask.phi();
                 sum = if INVERSE { sum ^ output } else { sum };
                 output.write(block);
             }
@@ -163,69 +172,35 @@ impl State {
         mut buffer: Buf<'_, '_>,
     ) {
         let mut masks = Windows::new(&self.mask);
-        let mut sums = [lanes.slice([0; N]); 16];
+        let mut sum = lanes.block(&self.sum.0);
         while buffer.len() >= N * BLOCK_LEN {
             let mut batch = take(&mut buffer, N * BLOCK_LEN);
-            let mut slices = lanes.read_slices(batch.get_in());
-            for word in 0..16 {
-                sums[word] = if INVERSE { sums[word] } else { sums[word] ^ slices[word] };
-                slices[word] = slices[word] ^ masks.slice(lanes, word);
+            if !INVERSE {
+                sum ^= lanes.sum(batch.get_in());
             }
-            masks.extend::<N>();
-            permute_slices::<_, INVERSE>(rounds, &mut slices);
-            for word in 0..16 {
-                slices[word] = slices[word] ^ masks.slice(lanes, word);
-                sums[word] = if INVERSE { sums[word] ^ slices[word] } else { sums[word] };
-            }
-            for row in 0..4 {
-                let rows = lanes.slices_to_rows(slices.as_chunks().0[row]);
-                for (block, output) in batch.get_out().as_chunks_mut::<BLOCK_LEN>().0.iter_mut().zip(rows) {
-                    block.as_chunks_mut().0[row] = output.bytes();
-                }
+            let halves = masks.permute::<L, N, INVERSE>(lanes, rounds, batch.get_in());
+            lanes::unrolled!(half in 0..2 {
+                lanes.write_half::<false>(masks.apply(lanes, halves[half], half), &mut batch, half);
+            });
+            if INVERSE {
+                // Left to see the stores, the compiler takes the vectors apart word by word.
+                sum ^= lanes.sum(core::hint::black_box(batch.get_out()));
             }
             masks.advance::<N>();
         }
-        self.mask = masks.first();
-        self.sum ^= &lanes.fold(&sums).store();
+        (self.mask, self.sum) = (masks.first(), sum.store());
     }
 
-    /// The last three calls: the tag's, the tail's and the header's. They run side by side, except that a tag that is
-    /// being checked has to wait for the tail's plaintext.
     #[inline(always)]
-    fn tail_and_tag<L: Lanes<N>, const N: usize>(
-        &self,
-        lanes: L,
-        rounds: u64,
-        direction: Direction,
-        mut tail: Buf<'_, '_>,
-    ) -> [u8; 32] {
-        let (mask, has_tail) = (lanes.block(&self.mask.0), !tail.is_empty());
-        let tail_mask = mask.beta();
-        let tag_mask = if has_tail { tail_mask } else { mask }.beta_squared();
-        let tag_waits = has_tail && direction == Direction::Open;
-
-        let mut calls = [lanes.block(&self.sum.0) ^ tag_mask, tail_mask, tail_mask];
-        if has_tail && !tag_waits {
-            calls[0] ^= lanes.read_padded(tail.get_in(), PAD);
+    fn tail_and_tag(&self, key: &Key, direction: Direction, mut tail: Buf<'_, '_>) -> [u8; 32] {
+        let (mut mask, mut sum) = (self.mask, self.sum);
+        if !tail.is_empty() {
+            mask = mask.beta();
+            let (input, stream) = (Stored::padded(tail.get_in(), PAD), key.mem(mask, Stored::default()));
+            let output = input ^ &stream.truncated(tail.len());
+            sum ^= &if direction == Direction::Seal { input } else { output };
+            output.write(tail.get_out());
         }
-        let mut count = 1 + usize::from(has_tail);
-        if let Some(pending) = &self.auth.pending {
-            calls[count] = lanes.block(&pending.0);
-            count += 1;
-        }
-        permute_some::<L, N, FORWARD>(lanes, rounds, &mut calls[tag_waits.into()..count]);
-
-        if has_tail {
-            lanes.apply_stream(&(calls[1] ^ tail_mask), tail.reborrow());
-        }
-        if tag_waits {
-            calls[0] ^= lanes.read_padded(tail.get_out(), PAD);
-            permute_some::<L, N, FORWARD>(lanes, rounds, &mut calls[..1]);
-        }
-        let mut tag = calls[0] ^ tag_mask ^ lanes.block(&self.auth.sum.0);
-        if self.auth.pending.is_some() {
-            tag ^= calls[count - 1];
-        }
-        tag.0[0].bytes()
+        (key.mem(mask.beta_squared(), sum) ^ &self.header.sum).head()
     }
 }

@@ -1,7 +1,7 @@
 //! P: rounds of BLAKE2b without message words or constants.
 
 use crate::{
-    backend::{Lanes, Row, Words},
+    backend::{Lanes, Row, Several, Words},
     block::{Block, Blocks},
 };
 
@@ -28,12 +28,31 @@ fn mix<W: Words, const INVERSE: bool>([mut a, mut b, mut c, mut d]: [W; 4]) -> [
     [a, b, c, d]
 }
 
-/// G on the four columns (`skew` 0) or the four diagonals (`skew` 1).
+/// G on the four columns (`skew` 0) or the four diagonals (`skew` 1), `IN_STEP` of them at a time.
+#[inline(always)]
+fn mix_in_step<W: Words, const INVERSE: bool, const IN_STEP: usize>(s: &mut [W; 16], skew: usize) {
+    for first in 0..4 / IN_STEP {
+        let mut rows = [Several([s[0]; IN_STEP]); 4];
+        let mut places = [[0; IN_STEP]; 4];
+        for index in 0..4 * IN_STEP {
+            let (row, column) = (index / IN_STEP, index % IN_STEP);
+            places[row][column] = 4 * row + (first * IN_STEP + column + row * skew) % 4;
+            rows[row].0[column] = s[places[row][column]];
+        }
+        rows = mix::<_, INVERSE>(rows);
+        for index in 0..4 * IN_STEP {
+            s[places.as_flattened()[index]] = rows[index / IN_STEP].0[index % IN_STEP];
+        }
+    }
+}
+
 #[inline(always)]
 fn mix_slices<W: Words, const INVERSE: bool>(s: &mut [W; 16], skew: usize) {
-    for a in 0..4 {
-        let (b, c, d) = (4 + (a + skew) % 4, 8 + (a + 2 * skew) % 4, 12 + (a + 3 * skew) % 4);
-        [s[a], s[b], s[c], s[d]] = mix::<W, INVERSE>([s[a], s[b], s[c], s[d]]);
+    // The inverse's steps depend less on each other, and gain nothing.
+    if W::IN_STEP && !INVERSE {
+        mix_in_step::<W, INVERSE, 4>(s, skew)
+    } else {
+        mix_in_step::<W, INVERSE, 1>(s, skew)
     }
 }
 
@@ -66,18 +85,6 @@ fn permute_two<R: Row, const INVERSE: bool>(rounds: u64, mut blocks: [Block<R>; 
     blocks
 }
 
-/// Permutes one block in general registers, whose latency is never longer than the vectors' and often half of it.
-#[inline(always)]
-pub fn permute_one<L: Lanes<N>, const N: usize, const INVERSE: bool>(
-    lanes: L,
-    rounds: u64,
-    block: Block<L::Row>,
-) -> Block<L::Row> {
-    let mut words = block.store().0;
-    permute_slices::<u64, INVERSE>(rounds, &mut words);
-    lanes.block(&words)
-}
-
 /// Permutes any number of independent blocks side by side. Every short path shares this one copy of the code.
 #[inline(always)]
 pub fn permute_some<L: Lanes<N>, const N: usize, const INVERSE: bool>(
@@ -88,7 +95,11 @@ pub fn permute_some<L: Lanes<N>, const N: usize, const INVERSE: bool>(
     lanes::enter!(lanes, {
         for batch in blocks.chunks_mut(N) {
             match batch {
-                [one] => *one = permute_one::<L, N, INVERSE>(lanes, rounds, *one),
+                [one] => {
+                    let mut words = one.store().0;
+                    permute_slices::<u64, INVERSE>(rounds, &mut words);
+                    *one = lanes.block(&words);
+                }
                 [one, two] if N > 2 => [*one, *two] = permute_two::<_, INVERSE>(rounds, [*one, *two]),
                 _ => lanes.permute_several::<INVERSE>(rounds, batch),
             }

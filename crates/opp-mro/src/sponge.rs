@@ -5,10 +5,8 @@
 use crate::{
     block::{BLOCK_LEN, Stored},
     key::{Key, MAX_LEN, TAG_BITS},
-    permutation::{FORWARD, permute_slices},
 };
-use lanes::bytes::{load_short, store_short, take};
-use masking::Lfsr1024x64;
+use lanes::bytes::take;
 use mode::{Authenticate, Buf, Direction, HeaderFirst, Mode, TwoPass};
 
 /// The bytes that the encrypting sponge outputs a call.
@@ -37,23 +35,9 @@ pub struct State {
 
 /// A sponge is one chain of permutations, so it stays in general registers on every back end.
 impl Key {
-    #[inline(always)]
-    fn stir(&self, sponge: &mut Stored) {
-        permute_slices::<u64, FORWARD>(self.rounds, &mut sponge.0);
-    }
-
-    /// P(init(`iv`, `domain`)).
-    #[inline(always)]
-    fn sponge(&self, iv: &[u8], domain: u64) -> Stored {
-        let mut sponge = self.initial_block([0, self.rounds, TAG_BITS, domain]);
-        sponge.add_bytes(iv);
-        self.stir(&mut sponge);
-        sponge
-    }
-
     fn start_sponge(&self, nonce: &[u8]) -> State {
-        let sponge = self.sponge(&nonce[..16], 0);
-        let mut counter_mask = Stored(*Lfsr1024x64::from_words(sponge.0).step().words());
+        let sponge = self.initial_block::<16>(nonce, [0, self.rounds, TAG_BITS, 0]);
+        let mut counter_mask = sponge.phi::<1>();
         counter_mask.0[..4].fill(0);
         State { sponge, counter_mask, header_len: 0, message_len: 0 }
     }
@@ -63,30 +47,21 @@ impl Key {
         let (blocks, tail) = data.as_chunks::<BLOCK_LEN>();
         let mut sponge = *stored;
         for block in blocks {
-            sponge.add_bytes(block);
-            self.stir(&mut sponge);
+            sponge = self.permute(sponge ^ &Stored::read(block));
         }
-        *stored = sponge;
-        if !tail.is_empty() {
-            stored.add_bytes(tail);
-            self.stir(stored);
-        }
+        *stored = if tail.is_empty() { sponge } else { self.permute(sponge ^ &Stored::padded(tail, 0)) };
     }
 
     fn sponge_tag(&self, state: &State) -> [u8; 32] {
-        let (mut sponge, mut tag) = (state.sponge, [0; 32]);
+        let mut sponge = state.sponge;
         sponge.0[0] ^= state.header_len;
         sponge.0[1] ^= state.message_len;
-        self.stir(&mut sponge);
-        for (bytes, word) in tag.as_chunks_mut().0.iter_mut().zip(sponge.0) {
-            *bytes = word.to_le_bytes();
-        }
-        tag
+        self.permute(sponge).head()
     }
 
     /// MRS's encryption: the ciphertext replaces the state's first bytes.
     fn duplex<const OPEN: bool>(&self, tag: &[u8], mut buffer: Buf<'_, '_>) {
-        let mut sponge = self.sponge(&tag[..32], 1);
+        let mut sponge = self.initial_block::<32>(tag, [0, self.rounds, TAG_BITS, 1]);
         while buffer.len() > RATE {
             let mut block = take(&mut buffer, RATE);
             for index in 0..RATE / 8 {
@@ -95,13 +70,9 @@ impl Key {
                 block.get_out().as_chunks_mut().0[index] = output.to_le_bytes();
                 sponge.0[index] = if OPEN { input } else { output };
             }
-            self.stir(&mut sponge);
+            sponge = self.permute(sponge);
         }
-        for word in sponge.0 {
-            let len = buffer.len().min(8);
-            let mut part = take(&mut buffer, len);
-            store_short(load_short(part.get_in()) ^ u128::from(word), part.get_out());
-        }
+        sponge.apply_stream(buffer);
     }
 }
 

@@ -19,6 +19,8 @@ impl<const ROTATES: bool> BitXor for Ymm<ROTATES> {
 }
 
 impl<const ROTATES: bool> Words for Ymm<ROTATES> {
+    
+
     #[inline(always)]
     fn add(self, other: Self) -> Self {
         // SAFETY: `self` proves AVX2.

@@ -1,10 +1,10 @@
 //! Sixteen blocks at a time, in all 32 registers. One set of eight leaves only four chains of additions in flight, which
 //! keeps half of a recent core idle.
 
-use super::{Lanes, Words, avx2::Ymm};
+use super::{Lanes, Several, Words, avx2::Ymm};
 use crate::{block::Block, permutation::permute_batch};
 use core::{arch::x86_64::*, mem::transmute, ops::BitXor};
-use lanes::cpu::{Avx512, Token};
+use lanes::{Buf, cpu::{Avx512, Token}};
 
 /// Made only from a proof of AVX-512.
 #[derive(Clone, Copy)]
@@ -21,6 +21,8 @@ impl BitXor for Zmm {
 }
 
 impl Words for Zmm {
+    const IN_STEP: bool = true;
+
     #[inline(always)]
     fn add(self, other: Self) -> Self {
         // SAFETY: `self` proves AVX-512.
@@ -64,8 +66,29 @@ fn transpose([a, b, c, d]: [Zmm; 4]) -> [Zmm; 4] {
     }
 }
 
+/// Transposes 8×8 words.
 #[inline(always)]
-fn join(low: Ymm<true>, high: Ymm<true>) -> Zmm {
+fn transpose_eight([a, b, c, d, e, f, g, h]: [Zmm; 8]) -> [Zmm; 8] {
+let (upper, lower) = (transpose([a, b, c, d]), transpose([e, f, g, h]));
+let mut columns = [a; 8];
+for index in 0..4 {
+let (upper, lower) = (upper[index].0, lower[index].0);
+// SAFETY: the arguments prove AVX-512.
+unsafe {
+columns[index] = Zmm(_mm512_shuffle_i64x2::<0b01_00_01_00>(upper, lower));
+columns[index + 4] = Zmm(_mm512_shuffle_i64x2::<0b11_10_11_10>(upper, lower));
+}
+}
+columns
+}
+
+#[inline(always)]
+fn load_half(_: Avx512, bytes: &[u8], index: usize) -> Zmm {
+// SAFETY: the token proves AVX-512, and the chunk is as long as the load.
+Zmm(unsafe { _mm512_loadu_si512(bytes.as_chunks::<64>().0[index].as_ptr().cast()) })
+}
+
+#[inline(always)] fn join(low: Ymm<true>, high: Ymm<true>) -> Zmm {
     // SAFETY: the arguments prove AVX-512.
     Zmm(unsafe { _mm512_inserti64x4::<1>(_mm512_castsi256_si512(low.0), high.0) })
 }
@@ -77,26 +100,7 @@ fn half<const WHICH: i32>(both: Zmm) -> Ymm<true> {
 }
 
 /// Two sets of eight.
-#[derive(Clone, Copy)]
-pub struct Pair([Zmm; 2]);
-
-impl BitXor for Pair {
-type Output = Self;
-
-#[inline(always)]
-fn bitxor(self, other: Self) -> Self { Self([self.0[0] ^ other.0[0], self.0[1] ^ other.0[1]]) }
-}
-
-impl Words for Pair {
-#[inline(always)]
-fn add(self, other: Self) -> Self { Self([self.0[0].add(other.0[0]), self.0[1].add(other.0[1])]) }
-
-#[inline(always)]
-fn sub(self, other: Self) -> Self { Self([self.0[0].sub(other.0[0]), self.0[1].sub(other.0[1])]) }
-
-#[inline(always)]
-fn rotr(self, bits: u32) -> Self { Self([self.0[0].rotr(bits), self.0[1].rotr(bits)]) }
-}
+type Pair = Several<Zmm, 2>;
 
 impl Lanes<16> for Avx512 {
 type Slice = Pair;
@@ -111,14 +115,14 @@ fn load(self, bytes: &[u8; 32]) -> Self::Row { Eight(self).load(bytes) }
 #[inline(always)]
 fn slice(self, words: [u64; 16]) -> Pair {
 let halves = words.as_chunks().0;
-Pair([Eight(self).slice(halves[0]), Eight(self).slice(halves[1])])
+Several([Eight(self).slice(halves[0]), Eight(self).slice(halves[1])])
 }
 
 #[inline(always)]
 fn rows_to_slices(self, rows: [Self::Row; 16]) -> [Pair; 4] {
 let halves = rows.as_chunks().0;
 let ([a, b, c, d], [e, f, g, h]) = (Eight(self).rows_to_slices(halves[0]), Eight(self).rows_to_slices(halves[1]));
-[Pair([a, e]), Pair([b, f]), Pair([c, g]), Pair([d, h])]
+[Several([a, e]), Several([b, f]), Several([c, g]), Several([d, h])]
 }
 
 #[inline(always)]
@@ -128,7 +132,39 @@ halves.as_flattened().as_chunks().0[0]
 }
 
 #[inline(always)]
-fn permute_several<const INVERSE: bool>(self, rounds: u64, blocks: &mut [Block<Self::Row>]) {
+fn read_half(self, bytes: &[u8], half: usize) -> [Pair; 8] {
+let mut slices = [self.slice([0; 16]); 8];
+lanes::unrolled!(set in 0..2 {
+    let mut halves = [slices[0].0[0]; 8];
+    for (block, loaded) in halves.iter_mut().enumerate() {
+        *loaded = load_half(self, bytes, 16 * set + 2 * block + half);
+    }
+    for (pair, slice) in slices.iter_mut().zip(transpose_eight(halves)) {
+        pair.0[set] = slice;
+    }
+});
+slices
+}
+
+#[inline(always)]
+fn write_half<const AS_STREAM: bool>(self, slices: [Pair; 8], buffer: &mut Buf<'_, '_>, half: usize) {
+lanes::unrolled!(set in 0..2 {
+    let mut words = [slices[0].0[0]; 8];
+    for (word, pair) in words.iter_mut().zip(slices) {
+        *word = pair.0[set];
+    }
+    for (block, mut output) in transpose_eight(words).into_iter().enumerate() {
+        let place = 16 * set + 2 * block + half;
+        if AS_STREAM {
+            output = output ^ load_half(self, buffer.get_in(), place);
+        }
+        // SAFETY: both types are 64 bytes of plain data.
+        buffer.get_out().as_chunks_mut().0[place] = unsafe { transmute::<__m512i, [u8; 64]>(output.0) };
+    }
+});
+}
+
+#[inline(always)] fn permute_several<const INVERSE: bool>(self, rounds: u64, blocks: &mut [Block<Self::Row>]) {
 if blocks.len() <= 8 { permute_batch::<_, 8, INVERSE>(Eight(self), rounds, blocks) } else { permute_batch::<_, 16, INVERSE>(self, rounds, blocks) }
 }
 

@@ -17,6 +17,7 @@ lanes::on_arm!(
 use crate::{block::Block, permutation::permute_batch};
 use core::ops::BitXor;
 use lanes::{
+    Buf,
     bytes::{load_short, store_short},
     cpu::{Backend, Token},
 };
@@ -34,9 +35,57 @@ macro_rules! dispatch {
 
 /// Word-by-word arithmetic. A value exists only if the CPU can work on it.
 pub trait Words: Copy + BitXor<Output = Self> {
+    /// Whether the four Gs of a half round should advance in step. That feeds the CPU's scheduler best, but only pays where
+    /// the registers hold the whole state.
+    const IN_STEP: bool = false;
+
     fn add(self, other: Self) -> Self;
     fn sub(self, other: Self) -> Self;
     fn rotr(self, bits: u32) -> Self;
+}
+
+/// Vectors that act as one wider vector.
+#[derive(Clone, Copy)]
+pub struct Several<W, const COUNT: usize>(pub [W; COUNT]);
+
+impl<W: Words, const COUNT: usize> BitXor for Several<W, COUNT> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitxor(mut self, other: Self) -> Self {
+        for index in 0..COUNT {
+            self.0[index] = self.0[index] ^ other.0[index];
+        }
+        self
+    }
+}
+
+impl<W: Words, const COUNT: usize> Words for Several<W, COUNT> {
+    const IN_STEP: bool = W::IN_STEP;
+
+    #[inline(always)]
+    fn add(mut self, other: Self) -> Self {
+        for index in 0..COUNT {
+            self.0[index] = self.0[index].add(other.0[index]);
+        }
+        self
+    }
+
+    #[inline(always)]
+    fn sub(mut self, other: Self) -> Self {
+        for index in 0..COUNT {
+            self.0[index] = self.0[index].sub(other.0[index]);
+        }
+        self
+    }
+
+    #[inline(always)]
+    fn rotr(mut self, bits: u32) -> Self {
+        for index in 0..COUNT {
+            self.0[index] = self.0[index].rotr(bits);
+        }
+        self
+    }
 }
 
 /// Four words of one block.
@@ -59,6 +108,39 @@ pub trait Lanes<const N: usize>: Token {
     /// The same row of `N` blocks, as four slices.
     fn rows_to_slices(self, rows: [Self::Row; N]) -> [Self::Slice; 4];
     fn slices_to_rows(self, slices: [Self::Slice; 4]) -> [Self::Row; N];
+
+    /// One half of each of the first `N` blocks of `bytes`, as eight slices.
+    #[inline(always)]
+    fn read_half(self, bytes: &[u8], half: usize) -> [Self::Slice; 8] {
+        let (mut slices, stored) = ([self.slice([0; N]); 8], &bytes.as_chunks().0[..4 * N]);
+        for row in 0..2 {
+            let mut rows = [self.row([0; 4]); N];
+            for (block, loaded) in rows.iter_mut().enumerate() {
+                *loaded = self.load(&stored[4 * block + 2 * half + row]);
+            }
+            slices.as_chunks_mut().0[row] = self.rows_to_slices(rows);
+        }
+        slices
+    }
+
+    /// Writes such halves, XOR the input's if `AS_STREAM`.
+    #[inline(always)]
+    fn write_half<const AS_STREAM: bool>(
+        self,
+        slices: [Self::Slice; 8],
+        buffer: &mut Buf<'_, '_>,
+        half: usize,
+    ) {
+        for (row, slices) in slices.as_chunks().0.iter().enumerate() {
+            for (block, mut output) in self.slices_to_rows(*slices).into_iter().enumerate() {
+                let place = 4 * block + 2 * half + row;
+                if AS_STREAM {
+                    output = output ^ self.load(&buffer.get_in().as_chunks().0[place]);
+                }
+                buffer.get_out().as_chunks_mut().0[place] = output.bytes();
+            }
+        }
+    }
 
     /// Permutes up to `N` blocks as slices.
     #[inline(always)]
