@@ -56,8 +56,8 @@ pub trait Vector: Copy + BitXor<Output = Self> + BitAnd<Output = Self> {
     fn shift_halves(self, bits: i32) -> Self;
     /// The bytes of `self` at `indices`, which are under 16 and may be secret.
     fn look_up(self, indices: Self) -> Self;
-    /// Interleaves units of 2, 4 or 8 bytes: those of the lower halves, and those of the upper.
-    fn zip(self, other: Self, unit: usize) -> [Self; 2];
+    /// Interleaves the words: those of the lower halves, and those of the upper.
+    fn zip(self, other: Self) -> [Self; 2];
     /// The product in GF(2)\[X\]/(X^128 + 1).
     fn cyclic_product(self, other: Self) -> Self;
     /// Exchanges the lanes that are `distance` apart, a power of two under [`LANES`](Self::LANES).

@@ -64,12 +64,8 @@ impl Vector for Quad {
     }
 
     #[inline(always)]
-    fn zip(self, other: Self, unit: usize) -> [Self; 2] {
-        match unit {
-            2 => [on!(vzip1q_u16(self, other)), on!(vzip2q_u16(self, other))],
-            4 => [on!(vzip1q_u32(self, other)), on!(vzip2q_u32(self, other))],
-            _ => [on!(vzip1q_u64(self, other)), on!(vzip2q_u64(self, other))],
-        }
+    fn zip(self, other: Self) -> [Self; 2] {
+        [on!(vzip1q_u16(self, other)), on!(vzip2q_u16(self, other))]
     }
 
     #[inline(always)]

@@ -8,6 +8,7 @@ use core::{
 use lanes::cpu::Portable;
 
 #[derive(Clone, Copy)]
+#[repr(align(16))]
 pub struct Words([i16; 8]);
 
 impl Words {
@@ -45,6 +46,12 @@ fn carryless(a: u64, b: u64) -> u128 {
     })
 }
 
+/// Keeps a compiler from seeing that a mask has one of two values, and branching on which.
+#[inline]
+fn hidden(mask: Words) -> Words {
+    *core::hint::black_box(&mask)
+}
+
 impl BitXor for Words {
     type Output = Self;
 
@@ -68,8 +75,8 @@ impl Vector for Words {
 
     #[inline]
     fn add_bytes(self, other: Self) -> Self {
-        let (ours, theirs) = (self.bytes(), other.bytes());
-        Self::from_bytes(&from_fn(|index| ours[index].wrapping_add(theirs[index])))
+        const TOPS: i16 = 0x8080_u16 as i16;
+        self.with(other, |a, b| (a & !TOPS).wrapping_add(b & !TOPS) ^ (a ^ b) & TOPS)
     }
 
     #[inline]
@@ -94,8 +101,7 @@ impl Vector for Words {
 
     #[inline]
     fn equals(self, other: Self) -> Self {
-        // The barrier keeps a compiler from seeing that a word is one of two values, and branching on which.
-        core::hint::black_box(self.with(other, |a, b| !((a ^ b) | (a ^ b).wrapping_neg()))).shift_words(-15)
+        hidden(self.with(other, |a, b| !((a ^ b) | (a ^ b).wrapping_neg()) >> 15))
     }
 
     #[inline]
@@ -112,20 +118,20 @@ impl Vector for Words {
 
     #[inline]
     fn look_up(self, indices: Self) -> Self {
-        let (indices, mut found) = (indices.bytes(), [0; 16]);
-        for (place, entry) in (0u8..).zip(self.bytes()) {
-            let differences =
-                core::hint::black_box(indices.map(|index| (index ^ place).wrapping_sub(1) as i8 >> 7));
-            found = from_fn(|index| found[index] | differences[index] as u8 & entry);
-        }
-        Self::from_bytes(&found)
+        let mut candidates = self.bytes().map(|entry| Self([i16::from_le_bytes([entry; 2]); 8]));
+        lanes::unrolled!(bit in 0..4 {
+            let mask = hidden(indices.with(indices, |index, _| (index >> bit & 0x0101).wrapping_mul(0xff)));
+            for pair in 0..8 >> bit {
+                candidates[pair] = candidates[2 * pair] ^ (mask & (candidates[2 * pair] ^ candidates[2 * pair + 1]));
+            }
+        });
+        candidates[0]
     }
 
     #[inline]
-    fn zip(self, other: Self, unit: usize) -> [Self; 2] {
-        let words = unit / 2;
-        let pick = |place: usize| [self, other][place / words % 2].0[place / unit * words + place % words];
-        [Self(from_fn(pick)), Self(from_fn(|place| pick(8 + place)))]
+    fn zip(self, other: Self) -> [Self; 2] {
+        let ([a, b, c, d, e, f, g, h], [s, t, u, v, w, x, y, z]) = (self.0, other.0);
+        [Self([a, s, b, t, c, u, d, v]), Self([e, w, f, x, g, y, h, z])]
     }
 
     fn cyclic_product(self, other: Self) -> Self {

@@ -21,7 +21,7 @@ macro_rules! binary {
 macro_rules! width {
     ($vector:ident($register:ty), $lanes:literal lanes, proved by $token:ident:
      $xor:ident $and:ident $add8:ident $add:ident $sub:ident $mul_low:ident $mul_high:ident $shuffle:ident
-     [$shl16:ident $sar16:ident $shl64:ident $shr64:ident] [$($unit:pat => $lower:ident $upper:ident),+]
+     [$shl16:ident $sar16:ident $shl64:ident $shr64:ident] [$lower:ident $upper:ident]
      [$broadcast:ident $set16:ident $load:ident $store:ident] own { $($own:item)+ }) => {
         #[doc = concat!("Made only from a proof of `", stringify!($token), "`'s features.")]
         #[derive(Clone, Copy)]
@@ -62,9 +62,9 @@ macro_rules! width {
             }
 
             #[inline(always)]
-            fn zip(self, other: Self, unit: usize) -> [Self; 2] {
+            fn zip(self, other: Self) -> [Self; 2] {
                 // SAFETY: `self` proves the features.
-                unsafe { match unit { $($unit => [Self($lower(self.0, other.0)), Self($upper(self.0, other.0))]),+ } }
+                unsafe { [Self($lower(self.0, other.0)), Self($upper(self.0, other.0))] }
             }
 
             #[inline(always)]
@@ -114,8 +114,7 @@ width! {
     _mm256_xor_si256 _mm256_and_si256 _mm256_add_epi8 _mm256_add_epi16 _mm256_sub_epi16
     _mm256_mullo_epi16 _mm256_mulhi_epi16 _mm256_shuffle_epi8
     [_mm256_sll_epi16 _mm256_sra_epi16 _mm256_sll_epi64 _mm256_srl_epi64]
-    [2 => _mm256_unpacklo_epi16 _mm256_unpackhi_epi16, 4 => _mm256_unpacklo_epi32 _mm256_unpackhi_epi32,
-     _ => _mm256_unpacklo_epi64 _mm256_unpackhi_epi64]
+    [_mm256_unpacklo_epi16 _mm256_unpackhi_epi16]
     [_mm256_broadcastsi128_si256 _mm256_set1_epi16 _mm256_loadu_si256 _mm256_storeu_si256]
     own {
         binary!(equals = _mm256_cmpeq_epi16);
@@ -146,8 +145,7 @@ width! {
     _mm512_xor_si512 _mm512_and_si512 _mm512_add_epi8 _mm512_add_epi16 _mm512_sub_epi16
     _mm512_mullo_epi16 _mm512_mulhi_epi16 _mm512_shuffle_epi8
     [_mm512_sll_epi16 _mm512_sra_epi16 _mm512_sll_epi64 _mm512_srl_epi64]
-    [2 => _mm512_unpacklo_epi16 _mm512_unpackhi_epi16, 4 => _mm512_unpacklo_epi32 _mm512_unpackhi_epi32,
-     _ => _mm512_unpacklo_epi64 _mm512_unpackhi_epi64]
+    [_mm512_unpacklo_epi16 _mm512_unpackhi_epi16]
     [_mm512_broadcast_i32x4 _mm512_set1_epi16 _mm512_loadu_si512 _mm512_storeu_si512]
     own {
         #[inline(always)]

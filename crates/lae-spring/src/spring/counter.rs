@@ -1,6 +1,6 @@
 //! Evaluation on the public inputs N ‖ be32(gray(i)).
 //!
-//! Sixteen consecutive Gray codes share their upper 28 bits, and run through the lower four forwards or backwards. So
+//! Gray codes come in groups of 32 that share their upper 27 bits, and run through the lower five forwards or backwards. So
 //! each group of outputs is one base times a fixed table, and the next base is one factor away.
 
 use super::{
@@ -14,12 +14,12 @@ use crate::{
 };
 use masking::gray;
 
-const GROUP: usize = 16;
+const GROUP: usize = 32;
 const GROUP_BITS: u32 = GROUP.ilog2();
 
 #[derive(Clone)]
 pub struct CounterKey {
-    /// For each of the low four bits' Gray codes in turn, a lane each: the values of the product that it selects.
+    /// For each of the low five bits' Gray codes in turn, a lane each: the values of the product that it selects.
     values: [[Row; 16]; GROUP / WIDEST],
     /// The same products modulo 2.
     binary: [Lane; GROUP],
@@ -129,10 +129,10 @@ impl CounterKey {
         for vector in skipped / width..(skipped + outputs.len()).div_ceil(width) {
             let entry = ((vector * width) ^ flip) % GROUP / width * width;
             let mut values = [base.binary; 16];
-            for index in 0..16 {
-                values[index] = factors[index]
-                    .times(lanes, lanes.load(&self.values[entry / WIDEST][index].0[entry % WIDEST..]));
-            }
+            lanes::unrolled!(index in 0..16 {
+                let entries = lanes.load(&self.values[entry / WIDEST][index].0[entry % WIDEST..]);
+                values[index] = factors[index].times(lanes, entries);
+            });
             let blocks = round(lanes, values, base.binary.cyclic_product(lanes.load(&self.binary[entry..])));
             for (lane, block) in blocks[..width].iter().enumerate() {
                 if let Some(output) = outputs.get_mut(((entry + lane) ^ flip).wrapping_sub(skipped)) {

@@ -141,19 +141,16 @@ impl Sixteen {
         for (candidate, row) in candidates.iter_mut().zip(&self.subsets) {
             *candidate = lanes.load(&row.0[first..]);
         }
-        macro_rules! quarters {
-            ($($quarter:literal)+) => {$(
-                let bit = lanes.load(&BITS[$quarter].0[first..]);
-                let mask = (lanes.words(word) & bit).equals(bit);
-                for (sum, row) in product.logs.iter_mut().zip(&self.logs[$quarter]) {
-                    *sum = sum.add_bytes(lanes.load(&row.0[first..]) & mask);
-                }
-                for pair in 0..8 >> $quarter {
-                    candidates[pair] = select(mask, candidates[2 * pair], candidates[2 * pair + 1]);
-                }
-            )+};
-        }
-        quarters!(0 1 2 3);
+        lanes::unrolled!(quarter in 0..4 {
+            let bit = lanes.load(&BITS[quarter].0[first..]);
+            let mask = (lanes.words(word) & bit).equals(bit);
+            for (sum, row) in product.logs.iter_mut().zip(&self.logs[quarter]) {
+                *sum = sum.add_bytes(lanes.load(&row.0[first..]) & mask);
+            }
+            for pair in 0..8 >> quarter {
+                candidates[pair] = select(mask, candidates[2 * pair], candidates[2 * pair + 1]);
+            }
+        });
         product.binary = product.binary.cyclic_product(candidates[0]);
     }
 }

@@ -52,7 +52,7 @@ fn transpose<V: Vector>(mut rows: [V; 8]) -> [V; 8] {
     for _ in 0..3 {
         let before = rows;
         for index in 0..4 {
-            [rows[2 * index], rows[2 * index + 1]] = before[index].zip(before[index + 4], 2);
+            [rows[2 * index], rows[2 * index + 1]] = before[index].zip(before[index + 4]);
         }
     }
     rows
@@ -61,10 +61,11 @@ fn transpose<V: Vector>(mut rows: [V; 8]) -> [V; 8] {
 /// Coefficient 8n + w is word w of vector n. Gathers their top bits into an integer, with coefficient 0 highest.
 #[inline(always)]
 fn gather_top_bits<L: Lanes>(lanes: L, vectors: &Values<L::Vector>) -> L::Vector {
-    let mut bits = lanes.words(0);
-    for (n, vector) in vectors.iter().enumerate() {
-        bits = bits ^ (vector.shift_words(-(n as i32)) & lanes.words((0x8000u16 >> n) as i16));
-    }
+    let mut sums = [lanes.words(0); 4];
+    lanes::unrolled!(n in 0..16 {
+        sums[n % 4] = sums[n % 4] ^ (vectors[n].shift_words(-(n as i32)) & lanes.words((0x8000u16 >> n) as i16));
+    });
+    let mut bits = (sums[0] ^ sums[1]) ^ (sums[2] ^ sums[3]);
     // Each half is now an 8×8 matrix of bits, to be transposed.
     bits = bits.look_up(lanes.splat(&[14, 12, 10, 8, 6, 4, 2, 0, 15, 13, 11, 9, 7, 5, 3, 1]));
     for (distance, mask) in
