@@ -55,7 +55,7 @@ fn family_of(scheme: &str) -> (&'static str, &'static [&'static str]) {
         "paead1" | "paead2" => ("pae", AES),
         "dae" | "daead" => ("dae", AES),
         "pomd-sha256" => ("pomd-sha256", &["sha-ni", "armv8-sha2"]),
-        "pomd-sha512" => ("pomd-sha512", &["avx512", "avx2", "armv8-sha512"]),
+        "pomd-sha512" => ("pomd-sha512", &["armv8-sha512"]),
         "lae1" | "lae2" | "lae3" => ("lae-spring", &["avx512+clmul", "avx2", "neon+clmul"]),
         _ => panic!("{scheme} needs an order of back ends"),
     }

@@ -29,7 +29,7 @@ pub fn backend() -> &'static str {
     backend::best_sha256().name()
 }
 
-/// The back end that SHA-512 gets on this CPU: `"avx512"`, `"avx2"`, `"armv8-sha512"` or `"portable"`.
+/// The back end that SHA-512 gets on this CPU: `"armv8-sha512"`, or `"portable"`, which is the `sha2` crate's best code.
 pub fn backend_sha512() -> &'static str {
     backend::best_sha512().name()
 }

@@ -5,7 +5,6 @@
 mod constants;
 mod portable;
 lanes::on_x86!(
-    mod bmi2;
     mod sha_ni;
 );
 lanes::on_arm!(
@@ -59,4 +58,5 @@ macro_rules! keyed {
 }
 
 keyed!(KeyedSha256 for sha2::Sha256: U32, Be256, best_sha256, [ShaNi], [ArmSha2]);
-keyed!(KeyedSha512 for sha2::Sha512: U64, Be512, best_sha512, [Avx512, Avx2], [ArmSha512]);
+// On x86 the rounds, not the schedule, bound SHA-512, and `sha2` already runs them as fast as we could.
+keyed!(KeyedSha512 for sha2::Sha512: U64, Be512, best_sha512, [], [ArmSha512]);
