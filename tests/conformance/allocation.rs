@@ -1,4 +1,4 @@
-//! Nothing allocates.
+//! Nothing allocates, and no stack grows with the message.
 
 #![allow(unsafe_code)]
 
@@ -58,6 +58,23 @@ fn aeads() {
             }
         });
         assert_eq!(count, 0);
+    });
+}
+
+#[test]
+fn the_stack_does_not_grow() {
+    each_subject(|subject| {
+        let depth = |len: usize| {
+            let (header, mut data, mut tag) =
+                (subject.header(len), vec![1; len], vec![0; subject.entry.instance.tag_len]);
+            let (nonce, way) = (&subject.nonce, Way::OneCall(&header));
+            catalog::stack_used_by(&mut || {
+                subject.seal(nonce, way, data.as_mut_slice().into(), &mut tag).unwrap();
+                subject.open(nonce, way, data.as_mut_slice().into(), &tag).unwrap();
+            })
+        };
+        // Both lengths take the same paths. Frames are aligned, which may move them a little.
+        assert!(depth(36_999) <= depth(4_231) + 256);
     });
 }
 

@@ -10,6 +10,7 @@ pub use aead::{Cipher, Way};
 pub use lanes::{Buf, cpu::Tier};
 pub use list::{aeads, macs};
 pub use mac::Authenticator;
+pub use residue::stack_used_by;
 
 use reference::Instance;
 

@@ -1,4 +1,4 @@
-//! What an object leaves in its memory.
+//! What an object leaves in its memory, and a call on the stack.
 
 #![allow(unsafe_code)]
 
@@ -15,4 +15,20 @@ pub fn is_wiped<T: ZeroizeOnDrop>(object: T) -> bool {
     }
     .iter()
     .all(|&byte| byte == 0)
+}
+
+/// How far below its caller `body` writes to the stack. A thread's stack cannot be made as small as 16 KiB everywhere,
+/// so this paints the stack and looks at what is left of the paint.
+#[inline(never)]
+pub fn stack_used_by(body: &mut dyn FnMut()) -> usize {
+    const DEPTH: usize = 256 << 10;
+    #[inline(never)]
+    fn paint() -> usize {
+        std::hint::black_box(&mut [0xa5u8; DEPTH]).as_ptr().expose_provenance()
+    }
+    let bottom = paint();
+    std::hint::black_box(body)();
+    // SAFETY: not by the language's rules, but this thread's stack is mapped there, and the reads are volatile.
+    let is_paint = |offset: &usize| unsafe { std::ptr::with_exposed_provenance::<u8>(bottom + offset).read_volatile() } == 0xa5;
+    DEPTH - (0..DEPTH).take_while(is_paint).count()
 }
