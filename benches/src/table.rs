@@ -21,7 +21,7 @@ pub fn figure(value: f64) -> String {
 /// A length in the largest unit that divides it.
 pub fn size(bytes: usize) -> String {
     let units = [(30, "GiB"), (20, "MiB"), (10, "KiB")];
-    match units.into_iter().find(|&(shift, _)| bytes > 0 && bytes % (1 << shift) == 0) {
+    match units.into_iter().find(|&(shift, _)| bytes > 0 && bytes.is_multiple_of(1 << shift)) {
         Some((shift, unit)) => format!("{} {unit}", bytes >> shift),
         None => format!("{bytes} B"),
     }

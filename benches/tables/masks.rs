@@ -67,7 +67,7 @@ pub fn generators(chosen: &Chosen) -> Vec<Table> {
         let in_sequence = move || first.after(0).take(COUNT).for_each(|mask| _ = black_box(mask));
         vec![job(in_sequence), direct(move |index| second.at(index))]
     };
-    let rows: [(&str, &str, &dyn Fn() -> Vec<Job>); 6] = [
+    let rows: [(_, _, &dyn Fn() -> _); 6] = [
         ("doubling", "Aes128Ocb3", &|| {
             vec![stepping(x, Be128::double), direct(|index| Type0::jump(black_box(7), index))]
         }),

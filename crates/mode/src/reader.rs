@@ -51,7 +51,7 @@ pub fn split_range<M: OnePass>(
 ) -> Result<(&mut [u8], &mut [u8])> {
     let end = advance(offset, range.len(), message_len)?;
     let tail_len = range.len() % M::Chunk::LEN;
-    if offset % M::Chunk::LEN as u64 != 0 || (tail_len != 0 && end != message_len) {
+    if !offset.is_multiple_of(M::Chunk::LEN as u64) || (tail_len != 0 && end != message_len) {
         return Err(Error);
     }
     Ok(range.split_at_mut(range.len() - tail_len))

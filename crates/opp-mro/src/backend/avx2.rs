@@ -41,7 +41,7 @@ impl<const ROTATES: bool> Words for Ymm<ROTATES> {
                 _mm256_shuffle_epi32::<0b10_11_00_01>(self.0)
             } else if ROTATES {
                 _mm256_rorv_epi64(self.0, _mm256_set1_epi64x(bits.into()))
-            } else if bits % 8 == 0 {
+            } else if bits.is_multiple_of(8) {
                 let low = 0x0706_0504_0302_0100_i64.rotate_right(bits);
                 let high = low + 0x0808_0808_0808_0808;
                 _mm256_shuffle_epi8(self.0, _mm256_setr_epi64x(low, high, low, high))
