@@ -42,10 +42,18 @@ const CASES: &[(&str, &str)] = &[
     ("(m: Message<Aes128Daead>) { m.unverified_decryptor(); }", "`unverified_decryptor`"),
     ("(m: Message<Lae2>) { m.unverified_decryptor(); }", "`unverified_decryptor`"),
     ("(c: Aes128Paead2) { c.reader(&Default::default(), 0); }", "`reader`"),
+    ("() { <Aes128Ocb3 as Start>::Mode::new; }", "private"),
+    ("() { <Aes128Dae as Start>::Mode::new; }", "private"),
+    ("() { <PomdSha256 as Start>::Mode::new; }", "private"),
+    (
+        "() { struct Mine; impl Hash for Mine { type Size = U32; type Function = <Sha256 as Hash>::Function; } }",
+        "Sealed",
+    ),
 ];
 
 /// These compile with `hazmat` only.
 const HAZARDS: &[(&str, &str)] = &[
+    ("(r: masked_aead::gocb::Reader<Aes128Ocb3>) { r.clone(); }", "`Reader`"),
     ("(m: Message<Opp4>) { m.unverified_decryptor(); }", "`unverified_decryptor`"),
     ("(m: Message<Aes128Ocb3>) { m.unverified_decryptor(); }", "`unverified_decryptor`"),
     ("(m: Message<PomdSha256>) { m.unverified_decryptor(); }", "`unverified_decryptor`"),
@@ -83,5 +91,7 @@ fn check(features: &str, cases: &[(&str, &str)]) {
 #[test]
 fn on_the_command_line_of_cargo_check() {
     check("", &[CASES, HAZARDS].concat());
-    check("'hazmat'", &[CASES, &Vec::from_iter(HAZARDS.iter().map(|&(code, _)| (code, "")))].concat());
+    let allowed = Vec::from_iter(HAZARDS.iter().map(|&(code, _)| (code, "")));
+    let never = ("(m: Message<Aes128Paead1>) { masked_aead::gocb::Reader::new(m, 64); }", "Unverified");
+    check("'hazmat'", &[CASES, &allowed, &[never]].concat());
 }

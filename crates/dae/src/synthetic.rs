@@ -47,7 +47,7 @@ impl State {
 
 impl<C: Forward, F: Field, const VECTOR: bool> Synthetic<C, F, VECTOR> {
     #[inline]
-    pub fn new(cipher: Keyed<C>, fstr: Block) -> Self {
+    pub(crate) fn new(cipher: Keyed<C>, fstr: Block) -> Self {
         Self { seed: Seed::new(cipher.forward(), fstr), cipher }
     }
 
@@ -66,7 +66,7 @@ impl<C: Forward, F: Field, const VECTOR: bool> Synthetic<C, F, VECTOR> {
 
     /// DAEAD's state after a vector of headers, whose number and lengths have been checked.
     #[inline]
-    pub fn start_with_headers(&self, nonce: &[u8], headers: &[&[u8]]) -> State {
+    pub(crate) fn start_with_headers(&self, nonce: &[u8], headers: &[&[u8]]) -> State {
         let mut state = self.start_after(headers.len(), nonce);
         if VECTOR {
             state.strings ^= self.seed.sum_strings(self.cipher.forward(), 1, headers);

@@ -18,6 +18,8 @@ pub use aead::{
     consts,
 };
 pub use lanes::aes::backend;
+#[cfg(feature = "hazmat")]
+pub use mode::Reader;
 pub use mode::staged;
 pub use types::*;
 pub use {aes, cipher};
@@ -34,5 +36,5 @@ pub mod hazmat {
     pub use crate::custom::{CustomGocb, MaskGenerator};
     pub use crate::generator::Part;
     pub use crate::reassembler::{RangeError, Reassembler};
-    pub use mode::{Reader, unverified::*};
+    pub use mode::unverified::*;
 }

@@ -130,7 +130,7 @@ impl<G: Generator> Kernels<'_, G> {
 
 impl<C: Forward, G: Generator> OffsetCodebook<C, G> {
     #[inline]
-    pub fn new(cipher: Keyed<C>, tag_len: usize) -> Self {
+    pub(crate) fn new(cipher: Keyed<C>, tag_len: usize) -> Self {
         Self { generator: Kernels::generator(cipher.forward(), tag_len), cipher }
     }
 
@@ -141,7 +141,7 @@ impl<C: Forward, G: Generator> OffsetCodebook<C, G> {
 
     /// [`Crypt::seal`], which needs only the forward direction.
     #[inline]
-    pub fn seal_forward(&self, state: &mut State<G>, buffer: Buf<'_, '_>) -> [u8; 16] {
+    pub(crate) fn seal_forward(&self, state: &mut State<G>, buffer: Buf<'_, '_>) -> [u8; 16] {
         self.forward().crypt::<false>(Origin::State(state), buffer, true)
     }
 }
@@ -154,14 +154,14 @@ impl<C: Invertible, G: Generator> OffsetCodebook<C, G> {
 
     /// Decrypts a checked range of a message, in any order, into the checksum.
     #[cfg(feature = "hazmat")]
-    pub fn open_range(&self, state: &mut State<G>, offset: u64, range: &mut [u8]) {
+    pub(crate) fn open_range(&self, state: &mut State<G>, offset: u64, range: &mut [u8]) {
         state.done = offset / 16;
         self.decrypt(state, range.into(), false);
     }
 
     /// The tag, once each range has been decrypted exactly once.
     #[cfg(feature = "hazmat")]
-    pub fn tag_of_ranges(&self, state: &mut State<G>, message_len: u64) -> [u8; 16] {
+    pub(crate) fn tag_of_ranges(&self, state: &mut State<G>, message_len: u64) -> [u8; 16] {
         state.done = message_len / 16;
         self.decrypt(state, (&mut [][..]).into(), true)
     }

@@ -12,12 +12,12 @@ pub const MAX_HEADER: u64 = 1 << 30;
 
 impl Key {
     /// Y before the header's first block.
-    pub fn start_chain(&self, nonce: &[u8], header_len: u64) -> u128 {
+    pub(crate) fn start_chain(&self, nonce: &[u8], header_len: u64) -> u128 {
         self.evaluate(nonce_block(nonce) | u128::from(header_len) << 1)
     }
 
     /// Y = Spr127(Y ^ fill(X)) for each block X of `bytes`.
-    pub fn chain(&self, y: &mut u128, bytes: &[u8]) {
+    pub(crate) fn chain(&self, y: &mut u128, bytes: &[u8]) {
         for chunk in bytes.chunks(CHUNK_LEN) {
             self.chain_blocks(y, &unpack(chunk)[..count(chunk.len())]);
         }
@@ -31,13 +31,13 @@ impl Key {
 /// K2 and K3.
 #[derive(Clone)]
 pub struct CbcMac {
-    pub key: Key,
+    pub(crate) key: Key,
     last_mask: u128,
 }
 
 impl CbcMac {
     /// Reads K2 and K3.
-    pub fn fill_after_k1(&mut self, source: &mut Source<'_>) {
+    pub(crate) fn fill_after_k1(&mut self, source: &mut Source<'_>) {
         self.key.fill(source);
         self.last_mask = source.block() & !1;
     }

@@ -7,7 +7,7 @@ use crate::{
     spring::{CounterKey, KEY_LEN},
     stream::{SLAB_LEN, Stream, in_pieces},
 };
-use mode::{Buf, Crypt, Direction, HeaderFirst, InOnePass, OnePass, Seek};
+use mode::{Buf, Crypt, Direction, HeaderFirst, InOnePass, OnePass, Secret, Seek};
 use polyval::{Polyval, universal_hash::UniversalHash};
 
 /// x^128 in the hash's field.
@@ -64,7 +64,8 @@ impl Lae2 {
         if bytes.is_empty() {
             return;
         }
-        let (mut hash, mut blocks) = (polyval(self.hash_key), [[polyval::Block::default(); 8]; CHUNKS]);
+        let (mut hash, mut blocks) =
+            (polyval(self.hash_key), Secret::new([[polyval::Block::default(); 8]; CHUNKS]));
         for run in bytes.chunks(CHUNKS * CHUNK_LEN) {
             for (blocks, chunk) in blocks.iter_mut().zip(run.chunks(CHUNK_LEN)) {
                 let mut unpacked = unpack(chunk);

@@ -137,6 +137,7 @@ macro_rules! tokens {
     };
 }
 
+// Kernels and firmware that turn SSE or NEON off get no back end but the portable one.
 tokens! {
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))] {
         AesNi = "aesni", AesNi, ["aes", "pclmulqdq", "ssse3", "sse4.1"];

@@ -16,24 +16,6 @@ pub use memory::{Secret, SendBuf, declassify};
 /// The bytes that a kernel reads and writes, in place or not.
 pub type Buf<'i, 'o> = inout::InOutBuf<'i, 'o, u8>;
 
-/// Compiles the items where the x86 back ends can run. Kernels and firmware that turn SSE off get none.
-#[macro_export]
-macro_rules! on_x86 {
-    ($($item:item)*) => {$(
-        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-        $item
-    )*};
-}
-
-/// Compiles the items where the Arm back ends can run.
-#[macro_export]
-macro_rules! on_arm {
-    ($($item:item)*) => {$(
-        #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
-        $item
-    )*};
-}
-
 /// A loop from 0 to a count that is always unrolled, so that the arrays it indexes can stay in registers.
 #[macro_export]
 macro_rules! unrolled {

@@ -32,10 +32,11 @@ macro_rules! aead_traits {
                 associated_data: &[u8],
                 buffer: &mut dyn $crate::aead::Buffer,
             ) -> $crate::aead::Result<()> {
-                $crate::one_call::check_lengths::<$mode>(associated_data.len(), buffer.len())?;
                 $crate::one_call::seal_and_append(self, nonce, associated_data, buffer)
             }
         }
+
+        impl<$($generics)*> $crate::Sealed for $scheme $(where $($bounds)*)? {}
 
         impl<$($generics)*> $crate::staged::Start for $scheme $(where $($bounds)*)? {
             type Mode = $mode;

@@ -9,8 +9,8 @@ use aead::{AeadCore, Error, Nonce, Result, Tag, inout::InOutBuf};
 
 pub(crate) type State<'a, S> = <<S as Start>::Mode as Mode>::State<'a>;
 
-/// Every AEAD here: the way into incremental and parallel encryption.
-pub trait Start: AeadCore + Sized {
+/// Every AEAD here: the way into incremental and parallel encryption. Sealed.
+pub trait Start: AeadCore + Sized + crate::Sealed {
     #[doc(hidden)]
     type Mode: Crypt;
 

@@ -2,7 +2,7 @@
 
 use crate::{Buf, Crypt, Direction, Mode, Secret};
 use aead::{
-    AeadInOut, Buffer, Error, Nonce, Result, Tag,
+    AeadInOut, Buffer, Error, Nonce, Result,
     array::{Array, ArraySize},
 };
 use lanes::bytes::load_short;
@@ -118,7 +118,9 @@ pub fn open<'a, M: Crypt>(
         .inspect_err(|_| restore(mode, start, buffer, tag))
 }
 
-/// As `aead`'s own `encrypt_in_place`, but it makes room for the tag first, so that an error changes nothing.
+/// As `aead`'s own `encrypt_in_place`, but an error changes nothing.
+///
+/// Making room first would be simpler, but a `Vec` that grows then frees a copy of the plaintext.
 #[inline]
 pub fn seal_and_append<A: AeadInOut>(
     cipher: &A,
@@ -127,14 +129,11 @@ pub fn seal_and_append<A: AeadInOut>(
     buffer: &mut dyn Buffer,
 ) -> Result<()> {
     let len = buffer.len();
-    buffer
-        .extend_from_slice(&Tag::<A>::default())
-        .and_then(|()| {
-            let (message, room) = buffer.as_mut().split_at_mut(len);
-            room.copy_from_slice(&cipher.encrypt_inout_detached(nonce, header, message.into())?);
-            Ok(())
-        })
-        .inspect_err(|_| buffer.truncate(len))
+    let tag = cipher.encrypt_inout_detached(nonce, header, buffer.as_mut().into())?;
+    buffer.extend_from_slice(&tag).or_else(|error| {
+        buffer.truncate(len);
+        cipher.decrypt_inout_detached(nonce, header, buffer.as_mut().into(), &tag).and(Err(error))
+    })
 }
 
 #[cfg(test)]

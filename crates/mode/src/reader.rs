@@ -1,9 +1,8 @@
 //! Random read access.
 
 use crate::{
-    Chunk, Crypt, Direction, Mode, OnePass, Secret, Seek,
-    message::{Message, Start},
-    one_call::advance,
+    Chunk, Crypt, Direction, Mode, OnePass, Secret, Seek, message::Message, one_call::advance,
+    pieces::Unverified,
 };
 use aead::{Error, Result};
 
@@ -11,9 +10,9 @@ use aead::{Error, Result};
 ///
 /// Whoever can alter the ciphertext and see what is read can forge the message's tag. Use it only on storage that you
 /// trust, or whose integrity something else checks.
-pub struct Reader<'a, S: Start<Mode: OnePass + Seek>>(Secret<(Message<'a, S>, u64)>);
+pub struct Reader<'a, S: Unverified<Mode: Seek>>(Secret<(Message<'a, S>, u64)>);
 
-impl<'a, S: Start<Mode: OnePass + Seek>> Reader<'a, S> {
+impl<'a, S: Unverified<Mode: Seek>> Reader<'a, S> {
     #[doc(hidden)]
     #[inline]
     pub fn new(origin: Message<'a, S>, message_len: u64) -> Result<Self> {
@@ -42,6 +41,13 @@ impl<'a, S: Start<Mode: OnePass + Seek>> Reader<'a, S> {
     }
 }
 
+impl<S: Unverified<Mode: Seek>> Clone for Reader<'_, S> {
+    fn clone(&self) -> Self {
+        let (origin, message_len) = &*self.0;
+        Self(Secret::new((Message(origin.0.clone()), *message_len)))
+    }
+}
+
 /// Checks a range of a message, and cuts it into whole blocks and the message's tail.
 #[inline]
 pub fn split_range<M: OnePass>(
@@ -57,4 +63,4 @@ pub fn split_range<M: OnePass>(
     Ok(range.split_at_mut(range.len() - tail_len))
 }
 
-crate::opaque!(impl[S: Start<Mode: OnePass + Seek>] Reader<'_, S>, named "Reader");
+crate::opaque!(impl[S: Unverified<Mode: Seek>] Reader<'_, S>, named "Reader");

@@ -1,9 +1,12 @@
 //! What a mode of operation supplies.
 //!
-//! These traits are implemented on a scheme's private key type, never on its public one. Users can therefore not
-//! reach [`Crypt::open`], which does not verify.
+//! These traits are implemented on a scheme's private key type, never on its public one. Users can name that
+//! type through `Start::Mode`, so it must have no constructor outside its crate: [`Crypt::open`] does not verify.
 
 use crate::{Buf, Chunk};
+
+/// Seals the public traits: the families do not export it.
+pub trait Sealed {}
 
 /// Which way the data goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

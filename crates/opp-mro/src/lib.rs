@@ -18,6 +18,8 @@ mod types;
 
 pub use aead::{self, AeadCore, AeadInOut, Error, KeyInit};
 pub use digest::{self, Mac};
+#[cfg(feature = "hazmat")]
+pub use mode::Reader;
 pub use mode::staged;
 pub use types::*;
 
@@ -25,7 +27,7 @@ pub use types::*;
 #[cfg(feature = "hazmat")]
 pub mod hazmat {
     pub use crate::mem::{Mem, Tweak, permute};
-    pub use mode::{Reader, unverified::*};
+    pub use mode::unverified::*;
 }
 
 /// The back end that this CPU gets: `"avx512"`, `"avx2"`, `"neon"` or `"portable"`.

@@ -6,6 +6,8 @@ use crate::{
     permutation::permute_slices,
 };
 
+use mode::Secret;
+
 type Mask = masking::Lfsr1024x64;
 
 impl<R: Row> Block<R> {
@@ -56,17 +58,17 @@ const SPAN: usize = 32;
 
 /// Consecutive masks, as overlapping windows on one word sequence.
 pub struct Windows {
-    words: [u64; TRACK + SPAN],
+    words: Secret<[u64; TRACK + SPAN]>,
     start: usize,
 }
 
 impl Windows {
     #[inline(always)]
     pub fn new(first: &Stored) -> Self {
-        let mut words = [0; TRACK + SPAN];
-        words[..16].copy_from_slice(&first.0);
-        Mask::extend(&mut words[..SPAN]);
-        Self { words, start: 0 }
+        let mut this = Self { words: Secret::new([0; TRACK + SPAN]), start: 0 };
+        this.words[..16].copy_from_slice(&first.0);
+        Mask::extend(&mut this.words[..SPAN]);
+        this
     }
 
     /// The next mask.

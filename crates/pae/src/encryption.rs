@@ -15,8 +15,8 @@ use mode::{Buf, Crypt, Direction, HeaderFirst, InOnePass, Mode, OnePass, Origin,
 
 #[derive(Clone)]
 pub struct Encryption<C, F, const SECOND: bool> {
-    pub cipher: Keyed<C>,
-    pub constants: Constants<F, SECOND>,
+    pub(crate) cipher: Keyed<C>,
+    pub(crate) constants: Constants<F, SECOND>,
 }
 
 /// What comes from the key and fStr. Its methods do not name the cipher's type, so each is compiled once for a field.
@@ -37,7 +37,7 @@ pub struct State {
 }
 
 impl<F: Field, const SECOND: bool> Constants<F, SECOND> {
-    pub fn new(engine: Engine<'_>, fstr: Block) -> Self {
+    pub(crate) fn new(engine: Engine<'_>, fstr: Block) -> Self {
         let delta0 = with_cipher!(engine, |cipher| cipher.encrypt(fstr));
         Self { delta1: Block::from_le(F::double(delta0.le())), header_seed: Seed::new(engine, delta0) }
     }
@@ -60,7 +60,7 @@ impl<F: Field, const SECOND: bool> Constants<F, SECOND> {
 
     /// The state after a vector of headers, whose number and lengths have been checked.
     #[inline]
-    pub fn start_with_headers(&self, engine: Engine<'_>, nonce: &[u8], headers: &[&[u8]]) -> State {
+    pub(crate) fn start_with_headers(&self, engine: Engine<'_>, nonce: &[u8], headers: &[&[u8]]) -> State {
         let mut state = self.start(engine, nonce);
         if !headers.is_empty() {
             let sum = self.header_seed.sum_strings(engine, 1, headers);
@@ -71,7 +71,7 @@ impl<F: Field, const SECOND: bool> Constants<F, SECOND> {
 
     /// Whole middle blocks; or, at the end, the rest of the message, for which it returns the tag.
     #[inline]
-    pub fn crypt<const OPEN: bool>(
+    pub(crate) fn crypt<const OPEN: bool>(
         &self,
         engine: Engine<'_>,
         origin: Origin<'_, State>,

@@ -40,14 +40,14 @@ pub struct State<'a, B> {
 }
 
 impl<F: Function> Chain<F> {
-    pub fn new(function: F, tag_len: usize) -> Self {
+    pub(crate) fn new(function: F, tag_len: usize) -> Self {
         let l = function.call(F::Block::default(), F::Block::default());
         let mut tag_bits = <F::Block as Block>::Bytes::ZERO;
         tag_bits.as_mut()[F::Block::LEN - 2..].copy_from_slice(&(8 * tag_len as u16).to_be_bytes());
         Self { function, masks: Masks { l, steps: Gray::new(l.times(16)) }, tag_bits: Block::new(tag_bits) }
     }
 
-    pub fn start_with<'a>(&self, nonce: &[u8], header: Header<'a>) -> State<'a, F::Block> {
+    pub(crate) fn start_with<'a>(&self, nonce: &[u8], header: Header<'a>) -> State<'a, F::Block> {
         let zero = F::Block::default();
         State {
             calls: 0,

@@ -2,7 +2,7 @@
 
 use crate::{
     BlockSizes, Hash, NonceSizes, Pomd, TagSizes,
-    function::{Block, Compress, Function, Kernel},
+    function::{Block, Compress, Function, Kernel, Sealed},
 };
 use aead::{Key, KeyInit, KeySizeUser, array::Array};
 
@@ -44,6 +44,8 @@ pub trait Compression: Clone + Send + Sync {
 pub struct Custom<F>(F);
 
 type BlockOf<F> = <<F as Compression>::Size as BlockSizes>::Block;
+
+impl<F> Sealed for Custom<F> {}
 
 impl<F: Compression> Hash for Custom<F> {
     type Size = F::Size;

@@ -82,8 +82,10 @@ pub trait Function: Clone + Send + Sync {
     }
 }
 
+pub trait Sealed {}
+
 /// Where the compression function comes from: `sha2::Sha256`, `sha2::Sha512`, or behind `hazmat` your own. Sealed.
-pub trait Hash {
+pub trait Hash: Sealed {
     /// Its block size n.
     type Size: BlockSizes;
 

@@ -3,13 +3,11 @@
 
 #![allow(unsafe_code)]
 
+#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+mod neon;
 mod portable;
-lanes::on_x86!(
-    mod x86;
-);
-lanes::on_arm!(
-    mod neon;
-);
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+mod x86;
 
 use core::ops::{BitAnd, BitXor};
 use lanes::cpu::{Backend, Token};

@@ -181,7 +181,9 @@ fn opaque(mut mask: __m512i) -> __m512i {
     // MemorySanitizer takes assembly for a use of the secret.
     if cfg!(not(masked_aead_taint)) {
         // SAFETY: the assembly is empty.
-        unsafe { core::arch::asm!("/* {0} */", inout(zmm_reg) mask, options(pure, nomem, nostack, preserves_flags)) };
+        unsafe {
+            core::arch::asm!("/* {0} */", inout(zmm_reg) mask, options(pure, nomem, nostack, preserves_flags))
+        };
     }
     mask
 }

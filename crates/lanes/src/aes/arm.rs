@@ -72,7 +72,9 @@ impl Vector for Quad {
     #[inline(always)]
     fn shift_halves(self, bits: i32) -> Self {
         // SAFETY: the target has NEON.
-        Self(unsafe { vreinterpretq_u8_u64(vshlq_u64(vreinterpretq_u64_u8(self.0), vdupq_n_s64(bits.into()))) })
+        Self(unsafe {
+            vreinterpretq_u8_u64(vshlq_u64(vreinterpretq_u64_u8(self.0), vdupq_n_s64(bits.into())))
+        })
     }
 
     #[inline(always)]
@@ -130,7 +132,9 @@ impl Rounds for Quad {
     #[inline(always)]
     fn last_round<const INVERSE: bool>(self, previous_key: Self, key: Self) -> Self {
         // SAFETY: `self` proves AES.
-        let state = unsafe { if INVERSE { vaesdq_u8(self.0, previous_key.0) } else { vaeseq_u8(self.0, previous_key.0) } };
+        let state = unsafe {
+            if INVERSE { vaesdq_u8(self.0, previous_key.0) } else { vaeseq_u8(self.0, previous_key.0) }
+        };
         Self(state) ^ key
     }
 }

@@ -6,12 +6,10 @@ use core::{
     ops::{BitXor, BitXorAssign},
 };
 
-crate::on_x86!(
-    pub(super) type Register = core::arch::x86_64::__m128i;
-);
-crate::on_arm!(
-    pub(super) type Register = core::arch::aarch64::uint8x16_t;
-);
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+pub(super) type Register = core::arch::x86_64::__m128i;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+pub(super) type Register = core::arch::aarch64::uint8x16_t;
 #[cfg(not(any(
     all(target_arch = "x86_64", target_feature = "sse2"),
     all(target_arch = "aarch64", target_feature = "neon", target_endian = "little")

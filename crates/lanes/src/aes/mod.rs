@@ -4,6 +4,8 @@
 //! A mode is written once, generic over [`Cipher`], and [`with_cipher!`](crate::with_cipher) runs it on the back end
 //! that its key has.
 
+#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+mod arm;
 mod block;
 mod fused;
 mod generic;
@@ -11,12 +13,8 @@ pub mod kernels;
 mod keyed;
 pub mod linear;
 pub mod tower;
-crate::on_x86!(
-    mod x86;
-);
-crate::on_arm!(
-    mod arm;
-);
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+mod x86;
 
 pub use block::Block;
 pub use keyed::{Engine, Forward, Invertible, Keyed, backend};
@@ -59,7 +57,7 @@ pub trait Vector: Copy + BitXor<Output = Self> + BitAnd<Output = Self> {
     fn where_top_bit(self, word_bits: u32, value: u64) -> Self;
 
     /// For each word, the entry that its top four bits select, if a shuffle within registers can do that. `table`
-    /// is the 16 words, repeated.
+    /// is the 16 words, repeated, and is linear in the four bits.
     #[inline(always)]
     fn by_top_nibble(self, _word_bits: u32, _table: &[u8; 128]) -> Option<Self> {
         None

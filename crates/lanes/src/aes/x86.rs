@@ -14,7 +14,8 @@ use core::{
 /// Byte indices for a shuffle that shifts a block up by `count` bytes.
 #[inline(always)]
 fn shift_indices(count: i32) -> Block {
-    const TRACK: [[u8; 16]; 3] = [[0x80; 16], [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15], [0x80; 16]];
+    const TRACK: [[u8; 16]; 3] =
+        [[0x80; 16], [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15], [0x80; 16]];
     Block::filled(&TRACK.as_flattened()[(16 - count) as usize..][..16])
 }
 
@@ -219,8 +220,10 @@ trait Edges: Sized {
     fn fold(self) -> Block;
     fn spread_top_bit_of_halves(self) -> Self;
 
-#[inline(always)]
-fn by_top_nibble(self, _: u32, _: &[u8; 128]) -> Option<Self> { None }
+    #[inline(always)]
+    fn by_top_nibble(self, _: u32, _: &[u8; 128]) -> Option<Self> {
+        None
+    }
 }
 
 impl Edges for Xmm {
@@ -300,27 +303,34 @@ impl Edges for Ymm {
 }
 
 impl Zmm {
-#[inline(always)]
-fn halves(self) -> [Ymm; 2] {
-// SAFETY: `self` proves AVX-512, and with it all that a `Ymm` does.
-unsafe { [Ymm(_mm512_castsi512_si256(self.0)), Ymm(_mm512_extracti64x4_epi64::<1>(self.0))] }
-}
+    #[inline(always)]
+    fn halves(self) -> [Ymm; 2] {
+        // SAFETY: `self` proves AVX-512, and with it all that a `Ymm` does.
+        unsafe { [Ymm(_mm512_castsi512_si256(self.0)), Ymm(_mm512_extracti64x4_epi64::<1>(self.0))] }
+    }
 }
 
 impl Edges for Zmm {
-#[inline(always)]
-fn by_top_nibble(self, word_bits: u32, table: &[u8; 128]) -> Option<Self> {
-// SAFETY: `self` proves AVX-512, and the table is as long as the two loads.
-Some(Self(unsafe {
-let [first, second] = [_mm512_loadu_si512(table.as_ptr().cast()), _mm512_loadu_si512(table[64..].as_ptr().cast())];
-match word_bits {
-8 => _mm512_shuffle_epi8(first, _mm512_and_si512(_mm512_srli_epi16::<4>(self.0), _mm512_set1_epi8(15))),
-16 => _mm512_permutexvar_epi16(_mm512_srli_epi16::<12>(self.0), first),
-32 => _mm512_permutexvar_epi32(_mm512_srli_epi32::<28>(self.0), first),
-_ => _mm512_permutex2var_epi64(first, _mm512_srli_epi64::<60>(self.0), second),
-}
-}))
-}
+    #[inline(always)]
+    fn by_top_nibble(self, word_bits: u32, table: &[u8; 128]) -> Option<Self> {
+        // SAFETY: `self` proves AVX-512, and the table is longer than the load.
+        Some(Self(unsafe {
+            let first = _mm512_loadu_si512(table.as_ptr().cast());
+            match word_bits {
+                8 => _mm512_shuffle_epi8(
+                    first,
+                    _mm512_and_si512(_mm512_srli_epi16::<4>(self.0), _mm512_set1_epi8(15)),
+                ),
+                16 => _mm512_permutexvar_epi16(_mm512_srli_epi16::<12>(self.0), first),
+                32 => _mm512_permutexvar_epi32(_mm512_srli_epi32::<28>(self.0), first),
+                // Eight entries fit a register. A shuffle of two would do, but MemorySanitizer cannot follow one.
+                _ => _mm512_xor_si512(
+                    _mm512_permutexvar_epi64(_mm512_srli_epi64::<60>(self.0), first),
+                    self.where_top_bit(64, u64::from_le_bytes(table.as_chunks().0[8])).0,
+                ),
+            }
+        }))
+    }
 
     #[inline(always)]
     unsafe fn splat(block: Block) -> Self {
@@ -331,20 +341,29 @@ _ => _mm512_permutex2var_epi64(first, _mm512_srli_epi64::<60>(self.0), second),
     #[inline(always)]
     unsafe fn load_part(blocks: &[u8]) -> Self {
         // Masked loads and stores would be shorter, but one cannot take its data from another that is in flight.
-// SAFETY: the caller promises AVX-512, and the wide load has its 64 bytes.
-Self(unsafe { match blocks.len() {
-64.. => _mm512_loadu_si512(blocks.as_ptr().cast()),
-48.. => _mm512_inserti32x4::<2>(_mm512_zextsi256_si512(Ymm::load_part(blocks).0), Xmm::load_part(&blocks[32..]).0),
-_ => _mm512_zextsi256_si512(Ymm::load_part(blocks).0),
-}})
+        // SAFETY: the caller promises AVX-512, and the wide load has its 64 bytes.
+        Self(unsafe {
+            match blocks.len() {
+                64.. => _mm512_loadu_si512(blocks.as_ptr().cast()),
+                48.. => _mm512_inserti32x4::<2>(
+                    _mm512_zextsi256_si512(Ymm::load_part(blocks).0),
+                    Xmm::load_part(&blocks[32..]).0,
+                ),
+                _ => _mm512_zextsi256_si512(Ymm::load_part(blocks).0),
+            }
+        })
     }
 
     #[inline(always)]
     fn store_part(self, blocks: &mut [u8]) {
-        if blocks.len() >= 64 { return self.store(blocks); }
-let [lower, upper] = self.halves();
-Edges::store_part(lower, blocks);
-if blocks.len() >= 48 { Edges::first(upper).write(&mut blocks[32..48]); }
+        if blocks.len() >= 64 {
+            return self.store(blocks);
+        }
+        let [lower, upper] = self.halves();
+        Edges::store_part(lower, blocks);
+        if blocks.len() >= 48 {
+            Edges::first(upper).write(&mut blocks[32..48]);
+        }
     }
 
     #[inline(always)]
@@ -356,7 +375,7 @@ if blocks.len() >= 48 { Edges::first(upper).write(&mut blocks[32..48]); }
     #[inline(always)]
     fn fold(self) -> Block {
         let [lower, upper] = self.halves();
-Edges::fold(lower ^ upper)
+        Edges::fold(lower ^ upper)
     }
 
     #[inline(always)]

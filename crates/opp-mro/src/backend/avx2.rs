@@ -19,8 +19,6 @@ impl<const ROTATES: bool> BitXor for Ymm<ROTATES> {
 }
 
 impl<const ROTATES: bool> Words for Ymm<ROTATES> {
-    
-
     #[inline(always)]
     fn add(self, other: Self) -> Self {
         // SAFETY: `self` proves AVX2.
@@ -46,7 +44,10 @@ impl<const ROTATES: bool> Words for Ymm<ROTATES> {
                 let high = low + 0x0808_0808_0808_0808;
                 _mm256_shuffle_epi8(self.0, _mm256_setr_epi64x(low, high, low, high))
             } else {
-                _mm256_or_si256(_mm256_srl_epi64(self.0, _mm_cvtsi32_si128(bits as i32)), self.shl(64 - bits).0)
+                _mm256_or_si256(
+                    _mm256_srl_epi64(self.0, _mm_cvtsi32_si128(bits as i32)),
+                    self.shl(64 - bits).0,
+                )
             }
         })
     }

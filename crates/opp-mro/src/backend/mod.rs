@@ -5,14 +5,13 @@
 
 #![allow(unsafe_code)]
 
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+mod avx2;
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+mod avx512;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+mod neon;
 mod portable;
-lanes::on_x86!(
-    mod avx2;
-    mod avx512;
-);
-lanes::on_arm!(
-    mod neon;
-);
 
 use crate::{block::Block, permutation::permute_batch};
 use core::ops::BitXor;

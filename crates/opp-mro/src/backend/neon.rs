@@ -127,7 +127,6 @@ impl Lanes<2> for Neon {
     type Slice = Pair;
     type Row = Quad;
 
-
     #[inline(always)]
     fn row(self, words: [u64; 4]) -> Quad {
         // SAFETY: both types are 32 bytes of plain data.

@@ -26,7 +26,8 @@ macro_rules! layout {
         #[inline(always)]
         fn block(self, chain: Self::Chain) -> $block {
             // SAFETY: the types are plain data of the same size.
-            let bytes = |chain| $block::from_bytes(unsafe { transmute::<Self::Chain, [u8; 16 * $count]>(chain) });
+            let bytes =
+                |chain| $block::from_bytes(unsafe { transmute::<Self::Chain, [u8; 16 * $count]>(chain) });
             // Reversing each word is its own inverse.
             bytes(self.chain(bytes(chain)))
         }
@@ -59,7 +60,8 @@ impl Compress<Be512> for ArmSha512 {
 
     #[inline(always)]
     fn compress(self, key: &Be512, mut chain: Self::Chain, tweak: Be512, input: Be512) -> Self::Chain {
-        let ([w0, w1, w2, w3], [w4, w5, w6, w7], tweak) = (self.chain(*key), self.chain(input), self.chain(tweak));
+        let ([w0, w1, w2, w3], [w4, w5, w6, w7], tweak) =
+            (self.chain(*key), self.chain(input), self.chain(tweak));
         let mut w = [w0, w1, w2, w3, w4, w5, w6, w7];
         // SAFETY: `self` proves the SHA-512 instructions, and each load has its two constants.
         unsafe {
@@ -77,7 +79,12 @@ impl Compress<Be512> for ArmSha512 {
                     w[at] = vsha512su1q_u64(vsha512su0q_u64(w[at], w[(at + 1) % 8]), w[(at + 7) % 8], middle);
                 }
             }
-            [vaddq_u64(ab, chain[0]), vaddq_u64(cd, chain[1]), vaddq_u64(ef, chain[2]), vaddq_u64(gh, chain[3])]
+            [
+                vaddq_u64(ab, chain[0]),
+                vaddq_u64(cd, chain[1]),
+                vaddq_u64(ef, chain[2]),
+                vaddq_u64(gh, chain[3]),
+            ]
         }
     }
 }

@@ -2,16 +2,14 @@
 
 #![allow(unsafe_code)]
 
+#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+mod armv8;
 mod constants;
 mod portable;
-lanes::on_x86!(
-    mod sha_ni;
-);
-lanes::on_arm!(
-    mod armv8;
-);
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+mod sha_ni;
 
-use crate::function::{Function, Hash, Kernel};
+use crate::function::{Function, Hash, Kernel, Sealed};
 use aead::{
     Key, KeyInit, KeySizeUser,
     consts::{U32, U64},
@@ -30,6 +28,8 @@ macro_rules! keyed {
             key: $block,
             backend: Backend,
         }
+
+        impl Sealed for $hash {}
 
         impl Hash for $hash {
             type Size = $size;
