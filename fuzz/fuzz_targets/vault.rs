@@ -88,6 +88,7 @@ libfuzzer_sys::fuzz_target!(|case: Case| {
     let wanted = &plaintext[(offset as usize).min(PLAINTEXT_LEN)
         ..offset.saturating_add(length).min(PLAINTEXT_LEN as u64) as usize];
     assert!(if result.is_ok() { output == wanted } else { wanted.starts_with(&output) });
+    assert!(result.is_ok() || file != original || offset > PLAINTEXT_LEN as u64);
     if case.range.is_none() {
         assert_eq!(result.is_ok(), SEALED.contains(&&file[..]));
     }

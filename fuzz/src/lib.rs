@@ -31,7 +31,7 @@ impl Seed {
     }
 }
 
-/// A length of up to five of the widest batches. The fuzzer would take long to grow an input that far.
+/// A length, up to one that wraps OPP's buffer of masks. The fuzzer would take long to grow an input that far.
 #[derive(Arbitrary, Clone, Copy, Debug)]
 pub enum Length {
     Short(u8),
@@ -39,6 +39,7 @@ pub enum Length {
     Blocks(u8),
     /// LAE's blocks have 127 bytes, or 127 bits.
     OddBlocks(u8),
+    Long(u16),
 }
 
 impl Length {
@@ -46,6 +47,7 @@ impl Length {
         match self {
             Self::Short(len) => len.into(),
             Self::Any(len) => usize::from(len) % 5200,
+            Self::Long(len) => usize::from(len) % 20_000,
             Self::Blocks(count) => 16 * usize::from(count),
             Self::OddBlocks(count) => 127 * usize::from(count % 40),
         }

@@ -5,6 +5,8 @@ use masked_aead::{
     aead::{AeadInOut, KeyInit, inout::InOutBuf},
     gocb::{Aes128Gocb1, Aes128Gocb2, Aes128Ocb3},
     lae_spring::Lae2,
+    lae_spring::hazmat::Spring,
+    opp_mro::hazmat::{Mem, Tweak},
     pae::{Aes128Paead1, Aes128Paead2, Aes128VectorPauth, digest::Mac},
 };
 
@@ -45,6 +47,7 @@ pub fn run() {
     decrypt_only();
     vector_mac();
     expanded_key();
+    bare_primitives();
 }
 
 fn decrypt_only() {
@@ -70,4 +73,19 @@ fn expanded_key() {
     assert_tracked(
         &cipher.encrypt_inout_detached(&Default::default(), &[], (&mut [0; LEN][..]).into()).unwrap(),
     );
+}
+
+fn bare_primitives() {
+    let (spring, inputs) = (Spring::new_from_slice(&secret(32)).unwrap(), secret(48));
+    let (mut outputs, mut stream) = (inputs.as_chunks().0.to_vec(), [[0; 16]; 40]);
+    spring.evaluate_each(&mut outputs);
+    spring.evaluate_counter(&inputs.as_chunks().0[0], 7, &mut stream).unwrap();
+    assert_tracked(outputs.as_flattened());
+    assert_tracked(stream.as_flattened());
+
+    let (mem, mut block) =
+        (Mem::<4>::new(&secret(32).as_chunks().0[0], &[0; 16]), secret(128).as_chunks().0[0]);
+    mem.encrypt(Tweak { i: 99, j: 2, k: 1 }, &mut block).unwrap();
+    mem.decrypt(Tweak { i: 1, j: 0, k: 0 }, &mut block).unwrap();
+    assert_tracked(&block);
 }
