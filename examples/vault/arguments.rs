@@ -10,7 +10,7 @@ use std::path::PathBuf;
 pub enum Command {
     /// Makes a key file that only you can read
     Keygen {
-        /// The key file, which must not exist; `-` is standard output
+        /// The key file, which must not exist; `-` is standard output, whose privacy is up to you
         file: PathBuf,
     },
     /// Encrypts a file or a pipe

@@ -49,7 +49,11 @@ pub fn write_to(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -
     let mut unfinished = unfinished();
     let temporary = unfinished.take().expect("only a fatal signal takes the path");
     written?;
-    temporary.persist_noclobber(path).map_err(io::Error::from).with_context(cannot_create)
+    temporary.persist_noclobber(path).map_err(io::Error::from).with_context(cannot_create)?;
+    // The name must outlast a power cut too. Not every system can sync a directory, and the file is complete anyway.
+    let _ =
+        File::open(Path::new(".").join(path).with_file_name(".")).and_then(|directory| directory.sync_all());
+    Ok(())
 }
 
 /// In the same directory, because a file cannot be renamed onto another file system.
