@@ -39,7 +39,7 @@ impl Progression for Counter {
 }
 
 /// Encrypts or decrypts the message from byte `offset`, a multiple of 16.
-#[inline]
+#[inline(always)]
 pub fn apply(engine: Engine<'_>, tag: Block, offset: u64, mut buffer: Buf<'_, '_>) {
     with_cipher!(engine, |cipher| {
         let (done, whole) = (offset / 16, buffer.len() & !15);

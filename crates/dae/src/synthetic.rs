@@ -28,13 +28,13 @@ pub struct State {
 
 /// These do not name the cipher's type, so each is compiled once for a field.
 impl State {
-    #[inline]
+    #[inline(always)]
     fn absorb_prefix<F: Field>(&mut self, engine: Engine<'_>, seed: &Seed<F>, prefix: u8, head: &[u8; 15]) {
         self.run = with_cipher!(engine, |cipher| seed.start_prefixed(cipher, prefix, head));
         self.prefix = None;
     }
 
-    #[inline]
+    #[inline(always)]
     fn vector_tag<F: Field>(&self, engine: Engine<'_>, seed: &Seed<F>, rest: &[u8]) -> Block {
         let message = match self.prefix {
             Some(prefix) => seed.sum_strings(engine, prefix.into(), &[rest]),
@@ -46,13 +46,13 @@ impl State {
 }
 
 impl<C: Forward, F: Field, const VECTOR: bool> Synthetic<C, F, VECTOR> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(cipher: Keyed<C>, fstr: Block) -> Self {
         Self { seed: Seed::new(cipher.forward(), fstr), cipher }
     }
 
     /// DAEAD's state after `before` headers, but for those headers' share of the sum.
-    #[inline]
+    #[inline(always)]
     fn start_after(&self, before: usize, nonce: &[u8]) -> State {
         let mut state = State { run: self.seed.start(), strings: Block::ZERO, prefix: None };
         if VECTOR {
@@ -65,7 +65,7 @@ impl<C: Forward, F: Field, const VECTOR: bool> Synthetic<C, F, VECTOR> {
     }
 
     /// DAEAD's state after a vector of headers, whose number and lengths have been checked.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn start_with_headers(&self, nonce: &[u8], headers: &[&[u8]]) -> State {
         let mut state = self.start_after(headers.len(), nonce);
         if VECTOR {
@@ -81,7 +81,7 @@ impl<C: Forward, F: Field, const VECTOR: bool> Mode for Synthetic<C, F, VECTOR> 
     const MAX_MESSAGE: u64 = MAX_LEN;
     const MAX_HEADER: u64 = if VECTOR { MAX_LEN } else { 0 };
 
-    #[inline]
+    #[inline(always)]
     fn start(&self, nonce: &[u8], header: &[u8]) -> State {
         self.start_with_headers(nonce, &[header])
     }
@@ -123,7 +123,7 @@ impl<C: Forward, F: Field, const VECTOR: bool> Authenticate for Synthetic<C, F, 
         self.seed.absorb(self.cipher.forward(), &mut state.run, chunks);
     }
 
-    #[inline]
+    #[inline(always)]
     fn tag(&self, state: &mut State, rest: &[u8]) -> [u8; 16] {
         let engine = self.cipher.forward();
         if VECTOR {
@@ -136,7 +136,7 @@ impl<C: Forward, F: Field, const VECTOR: bool> Authenticate for Synthetic<C, F, 
 }
 
 impl<C: Forward, F: Field, const VECTOR: bool> TwoPass for Synthetic<C, F, VECTOR> {
-    #[inline]
+    #[inline(always)]
     fn stream(&self, _: &State, _: Direction, tag: &[u8], offset: u64, buffer: Buf<'_, '_>) {
         counter::apply(self.cipher.forward(), Block::filled(tag), offset, buffer);
     }

@@ -88,23 +88,23 @@ impl<G: Generator> State<G> {
 struct Kernels<'a, G>(Engine<'a>, &'a G);
 
 impl<G: Generator> Kernels<'_, G> {
-    #[inline]
+    #[inline(always)]
     fn generator(engine: Engine<'_>, tag_len: usize) -> G {
         with_cipher!(engine, |cipher| G::new(cipher, tag_len))
     }
 
-    #[inline]
+    #[inline(always)]
     fn start(self, nonce: &[u8]) -> State<G> {
         with_cipher!(self.0, |cipher| State::new(cipher, self.1, nonce))
     }
 
-    #[inline]
+    #[inline(always)]
     fn absorb(self, state: &mut State<G>, header: &[u8]) {
         with_cipher!(self.0, |cipher| state.absorb(cipher, self.1, header));
     }
 
     /// Also returns the tag, if this is the end.
-    #[inline]
+    #[inline(always)]
     fn crypt<const OPEN: bool>(
         self,
         origin: Origin<'_, State<G>>,
@@ -129,25 +129,25 @@ impl<G: Generator> Kernels<'_, G> {
 }
 
 impl<C: Forward, G: Generator> OffsetCodebook<C, G> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(cipher: Keyed<C>, tag_len: usize) -> Self {
         Self { generator: Kernels::generator(cipher.forward(), tag_len), cipher }
     }
 
-    #[inline]
+    #[inline(always)]
     fn forward(&self) -> Kernels<'_, G> {
         Kernels(self.cipher.forward(), &self.generator)
     }
 
     /// [`Crypt::seal`], which needs only the forward direction.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn seal_forward(&self, state: &mut State<G>, buffer: Buf<'_, '_>) -> [u8; 16] {
         self.forward().crypt::<false>(Origin::State(state), buffer, true)
     }
 }
 
 impl<C: Invertible, G: Generator> OffsetCodebook<C, G> {
-    #[inline]
+    #[inline(always)]
     fn decrypt(&self, state: &mut State<G>, buffer: Buf<'_, '_>, is_end: bool) -> [u8; 16] {
         Kernels(self.cipher.both(), &self.generator).crypt::<true>(Origin::State(state), buffer, is_end)
     }
@@ -191,7 +191,7 @@ impl<C: Forward, G: Generator> HeaderFirst for OffsetCodebook<C, G> {
         self.forward().absorb(state, chunks);
     }
 
-    #[inline]
+    #[inline(always)]
     fn header_end(&self, state: &mut State<G>, rest: &[u8]) {
         if !rest.is_empty() {
             self.header_chunks(state, rest);
@@ -201,12 +201,12 @@ impl<C: Forward, G: Generator> HeaderFirst for OffsetCodebook<C, G> {
 }
 
 impl<C: Invertible, G: Generator> Crypt for OffsetCodebook<C, G> {
-    #[inline]
+    #[inline(always)]
     fn seal(&self, state: &mut State<G>, buffer: Buf<'_, '_>) -> [u8; 16] {
         self.seal_forward(state, buffer)
     }
 
-    #[inline]
+    #[inline(always)]
     fn open(&self, state: &mut State<G>, buffer: Buf<'_, '_>, _: &[u8]) -> [u8; 16] {
         self.decrypt(state, buffer, true)
     }
@@ -225,7 +225,7 @@ impl<C: Invertible, G: Generator> OnePass for OffsetCodebook<C, G> {
     type Chunk = [u8; 16];
     const HOLDS_LAST: bool = false;
 
-    #[inline]
+    #[inline(always)]
     fn chunks(&self, state: &mut State<G>, direction: Direction, chunks: Buf<'_, '_>) {
         match direction {
             Direction::Seal => self.forward().crypt::<false>(Origin::State(state), chunks, false),
@@ -237,7 +237,7 @@ impl<C: Invertible, G: Generator> OnePass for OffsetCodebook<C, G> {
 impl<C: Invertible, G: Generator> Seek for OffsetCodebook<C, G> {
     type Passes = InOnePass;
 
-    #[inline]
+    #[inline(always)]
     fn fork<'a>(&self, state: &Self::State<'a>, bytes: u64) -> Self::State<'a> {
         State { done: state.done + bytes / 16, sum: Block::ZERO, ..state.clone() }
     }

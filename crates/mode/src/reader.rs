@@ -14,7 +14,7 @@ pub struct Reader<'a, S: Unverified<Mode: Seek>>(Secret<(Message<'a, S>, u64)>);
 
 impl<'a, S: Unverified<Mode: Seek>> Reader<'a, S> {
     #[doc(hidden)]
-    #[inline]
+    #[inline(always)]
     pub fn new(origin: Message<'a, S>, message_len: u64) -> Result<Self> {
         if message_len > S::Mode::MAX_MESSAGE {
             return Err(Error);
@@ -27,7 +27,7 @@ impl<'a, S: Unverified<Mode: Seek>> Reader<'a, S> {
     /// # Errors
     /// The range does not start on a block boundary, or ends neither on one nor at the message's end. The buffer is
     /// unchanged.
-    #[inline]
+    #[inline(always)]
     pub fn decrypt_unverified(&self, offset: u64, buffer: &mut [u8]) -> Result<()> {
         let (origin, message_len) = &*self.0;
         let (blocks, tail) = split_range::<S::Mode>(offset, buffer, *message_len)?;
@@ -49,7 +49,7 @@ impl<S: Unverified<Mode: Seek>> Clone for Reader<'_, S> {
 }
 
 /// Checks a range of a message, and cuts it into whole blocks and the message's tail.
-#[inline]
+#[inline(always)]
 pub fn split_range<M: OnePass>(
     offset: u64,
     range: &mut [u8],

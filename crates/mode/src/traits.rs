@@ -118,14 +118,14 @@ pub trait TwoPass: Authenticate {
 }
 
 impl<M: TwoPass> Crypt for M {
-    #[inline]
+    #[inline(always)]
     fn seal(&self, state: &mut Self::State<'_>, buffer: Buf<'_, '_>) -> Self::Tag {
         let tag = self.tag(state, buffer.get_in());
         self.stream(state, Direction::Seal, tag.as_ref(), 0, buffer);
         tag
     }
 
-    #[inline]
+    #[inline(always)]
     fn open(&self, state: &mut Self::State<'_>, mut buffer: Buf<'_, '_>, tag: &[u8]) -> Self::Tag {
         self.stream(state, Direction::Open, tag, 0, buffer.reborrow());
         self.tag(state, buffer.get_out())

@@ -83,7 +83,7 @@ impl<F: Field> Seed<F> {
     }
 
     /// Absorbs whole blocks, none of which is the last.
-    #[inline]
+    #[inline(always)]
     pub fn absorb(&self, engine: Engine<'_>, run: &mut Run, blocks: &[u8]) {
         with_cipher!(engine, |cipher| run.absorb::<F, _>(cipher, blocks));
     }
@@ -102,7 +102,7 @@ impl<F: Field> Seed<F> {
     }
 
     /// The PAuth of `run` followed by `rest`.
-    #[inline]
+    #[inline(always)]
     pub fn finish(&self, engine: Engine<'_>, run: &Run, rest: &[u8]) -> Block {
         with_cipher!(engine, |cipher| cipher.encrypt(self.close(cipher, *run, rest)))
     }
@@ -122,7 +122,7 @@ impl<F: Field> Seed<F> {
     }
 
     /// The XOR of the PAuth of each string behind its number, counting from `first`.
-    #[inline]
+    #[inline(always)]
     pub fn sum_strings(&self, engine: Engine<'_>, first: usize, strings: &[&[u8]]) -> Block {
         const SIDE_BY_SIDE: usize = 4;
         with_cipher!(engine, |cipher| {

@@ -48,7 +48,7 @@ impl<F: Field, const SECOND: bool> Constants<F, SECOND> {
         double::<F, C>(cipher, cipher.encrypt(Block::filled(&nonce[..16]) ^ self.delta1))
     }
 
-    #[inline]
+    #[inline(always)]
     fn start(&self, engine: Engine<'_>, nonce: &[u8]) -> State {
         self.state_at(with_cipher!(engine, |cipher| self.first_mask(cipher, nonce)))
     }
@@ -59,7 +59,7 @@ impl<F: Field, const SECOND: bool> Constants<F, SECOND> {
     }
 
     /// The state after a vector of headers, whose number and lengths have been checked.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn start_with_headers(&self, engine: Engine<'_>, nonce: &[u8], headers: &[&[u8]]) -> State {
         let mut state = self.start(engine, nonce);
         if !headers.is_empty() {
@@ -70,7 +70,7 @@ impl<F: Field, const SECOND: bool> Constants<F, SECOND> {
     }
 
     /// Whole middle blocks; or, at the end, the rest of the message, for which it returns the tag.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn crypt<const OPEN: bool>(
         &self,
         engine: Engine<'_>,
@@ -138,7 +138,7 @@ impl<C: Forward, F: Field, const SECOND: bool> Mode for Encryption<C, F, SECOND>
 impl<C: Forward, F: Field, const SECOND: bool> HeaderFirst for Encryption<C, F, SECOND> {
     type HeaderChunk = [u8; 16];
 
-    #[inline]
+    #[inline(always)]
     fn start_header<'a>(&self, nonce: &[u8], _: u64) -> Self::State<'a> {
         self.constants.start(self.cipher.forward(), nonce)
     }
@@ -147,7 +147,7 @@ impl<C: Forward, F: Field, const SECOND: bool> HeaderFirst for Encryption<C, F, 
         self.constants.header_seed.absorb(self.cipher.forward(), &mut state.header, chunks);
     }
 
-    #[inline]
+    #[inline(always)]
     fn header_end(&self, state: &mut State, rest: &[u8]) {
         if !rest.is_empty() {
             state.header_tag = self.constants.header_seed.finish(self.cipher.forward(), &state.header, rest);
@@ -156,12 +156,12 @@ impl<C: Forward, F: Field, const SECOND: bool> HeaderFirst for Encryption<C, F, 
 }
 
 impl<C: Invertible, F: Field, const SECOND: bool> Crypt for Encryption<C, F, SECOND> {
-    #[inline]
+    #[inline(always)]
     fn seal(&self, state: &mut State, buffer: Buf<'_, '_>) -> [u8; 16] {
         self.constants.crypt::<false>(self.cipher.both(), Origin::State(state), buffer, true)
     }
 
-    #[inline]
+    #[inline(always)]
     fn open(&self, state: &mut State, buffer: Buf<'_, '_>, _: &[u8]) -> [u8; 16] {
         self.constants.crypt::<true>(self.cipher.both(), Origin::State(state), buffer, true)
     }
@@ -180,7 +180,7 @@ impl<C: Invertible, F: Field, const SECOND: bool> OnePass for Encryption<C, F, S
     type Chunk = [u8; 16];
     const HOLDS_LAST: bool = true;
 
-    #[inline]
+    #[inline(always)]
     fn chunks(&self, state: &mut State, direction: Direction, chunks: Buf<'_, '_>) {
         match direction {
             Direction::Seal => {

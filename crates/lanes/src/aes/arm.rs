@@ -122,6 +122,12 @@ impl Rounds for Quad {
     const KEY_FIRST: bool = true;
 
     #[inline(always)]
+    fn shuffle(self, indices: Block) -> Self {
+        // SAFETY: the target has NEON.
+        Self(unsafe { vqtbl1q_u8(self.0, indices.0) })
+    }
+
+    #[inline(always)]
     fn middle_round<const INVERSE: bool>(self, key: Self) -> Self {
         // SAFETY: `self` proves AES.
         Self(unsafe {

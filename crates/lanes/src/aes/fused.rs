@@ -10,6 +10,16 @@ pub trait Rounds: Vector {
     /// Whether a round's key goes in before SubBytes, as on Arm, and not after MixColumns.
     const KEY_FIRST: bool;
 
+    /// Each block's bytes at `indices`.
+    fn shuffle(self, indices: Block) -> Self;
+
+    /// One of a block's four words, turned down by `turn` bytes, in all four places.
+    #[inline(always)]
+    fn spread_word(self, word: usize, turn: u32) -> Self {
+        let indices = (0x0302_0100 + 0x0404_0404 * word as u32).rotate_right(8 * turn);
+        self.shuffle(Block::filled([indices.to_le_bytes(); 4].as_flattened()))
+    }
+
     fn middle_round<const INVERSE: bool>(self, key: Self) -> Self;
     /// `key` goes in at the end, and `previous_key` first if [`KEY_FIRST`](Self::KEY_FIRST).
     fn last_round<const INVERSE: bool>(self, previous_key: Self, key: Self) -> Self;
@@ -33,38 +43,43 @@ pub trait Hardware: Token + Splat<Self::Wide> + Splat<Self::Narrow> {
 
 /// The round keys of E, and of D as the equivalent inverse cipher. The last two also stand last, whatever the size.
 #[derive(Clone)]
+#[repr(align(16))]
 pub struct Schedule {
-    keys: [[Block; 15]; 2],
+    keys: [[[u8; 16]; 15]; 2],
     rounds: usize,
 }
 
 impl Schedule {
-    pub const EMPTY: Self = Self { keys: [[Block::ZERO; 15]; 2], rounds: 10 };
+    pub const EMPTY: Self = Self { keys: [[[0; 16]; 15]; 2], rounds: 10 };
 
     /// Expands a key of `WORDS` words: 4, 6 or 8.
     #[inline(always)]
     pub fn expand<H: Hardware, const WORDS: usize>(&mut self, hardware: H, key: &[u8]) {
-        let rounds = WORDS + 6;
-        let mut words = crate::Secret::new([[0u8; 4]; 64]);
-        words[..WORDS].as_flattened_mut().copy_from_slice(key);
-        let (mut last, mut constant) = (u32::from_le_bytes(words[WORDS - 1]), 1);
-        for group in 1..(4 * rounds + 4).div_ceil(WORDS) {
-            last = sub_word(hardware, last).rotate_right(8) ^ constant;
-            constant = (constant << 1) ^ (0x11b * (constant >> 7));
-            for place in 0..WORDS {
-                if WORDS == 8 && place == 4 {
-                    last = sub_word(hardware, last);
-                }
-                last ^= u32::from_le_bytes(words[(group - 1) * WORDS + place]);
-                words[group * WORDS + place] = last.to_le_bytes();
+        let (rounds, [forward, inverse]) = (WORDS + 6, &mut self.keys);
+
+        let (mut front, mut back) = (narrow(hardware, &key[..16]), narrow(hardware, &key[16..4 * WORDS]));
+        let (words, zero, mut constant) = (forward.as_flattened_mut(), narrow(hardware, &[]), 1u32);
+        for group in 0..(4 * rounds + 4).div_ceil(WORDS) {
+            if group > 0 {
+                // With four equal columns ShiftRows does nothing, so a last round is SubBytes and a key.
+                let last = if WORDS == 4 { front } else { back }.spread_word((WORDS - 1) % 4, 1);
+                let constants = narrow(hardware, [constant.to_le_bytes(); 4].as_flattened());
+                front = running_sums(front) ^ last.last_round::<false>(zero, constants);
+                let last = front.spread_word(3, 0);
+                back =
+                    running_sums(back) ^ if WORDS == 8 { last.last_round::<false>(zero, zero) } else { last };
+                constant = (constant << 1) ^ (0x11b * (constant >> 7));
+            }
+            front.store(&mut words[4 * WORDS * group..]);
+            if WORDS > 4
+                && let Some(rest) = words.get_mut(4 * WORDS * group + 16..4 * WORDS * group + 32)
+            {
+                back.store(rest);
             }
         }
-        self.rounds = rounds;
-        for round in 0..=rounds {
-            let key = Block::new(words.as_flattened().as_chunks().0[round]);
-            self.keys[0][round] = key;
-            self.keys[1][rounds - round] =
-                if round % rounds == 0 { key } else { hardware.inverse_mix_columns(key) };
+        (self.rounds, inverse[0], inverse[rounds]) = (rounds, forward[rounds], forward[0]);
+        for round in 1..rounds {
+            inverse[rounds - round] = hardware.inverse_mix_columns(forward[round].into()).bytes();
         }
         for keys in &mut self.keys {
             [keys[13], keys[14]] = [keys[rounds - 1], keys[rounds]];
@@ -81,7 +96,7 @@ impl Schedule {
         let keys = &self.keys[usize::from(INVERSE)];
         if !V::KEY_FIRST {
             for state in &mut states {
-                *state = *state ^ source.splat(keys[0]);
+                *state = *state ^ source.splat(keys[0].into());
             }
         }
         // Fixed counts unroll, and one copy of each kernel still serves all three key sizes.
@@ -93,7 +108,7 @@ impl Schedule {
                 middle_rounds::<V, N, INVERSE>(source, &middle[11..13], &mut states);
             }
         }
-        let (previous_key, key) = (source.splat(keys[13]), source.splat(keys[14]));
+        let (previous_key, key) = (source.splat(keys[13].into()), source.splat(keys[14].into()));
         for index in 0..N {
             states[index] = states[index].last_round::<INVERSE>(previous_key, key ^ masks[index]);
         }
@@ -104,24 +119,27 @@ impl Schedule {
 #[inline(always)]
 fn middle_rounds<V: Rounds, const N: usize, const INVERSE: bool>(
     source: impl Splat<V>,
-    keys: &[Block],
+    keys: &[[u8; 16]],
     states: &mut [V; N],
 ) {
     for &key in keys {
-        let key = source.splat(key);
+        let key = source.splat(key.into());
         for state in &mut *states {
             *state = state.middle_round::<INVERSE>(key);
         }
     }
 }
 
-/// With four equal columns ShiftRows does nothing, so a last round is SubBytes alone.
 #[inline(always)]
-fn sub_word<H: Hardware>(hardware: H, word: u32) -> u32 {
-    let mut columns = [0; 16];
-    columns.as_chunks_mut().0.fill(word.to_le_bytes());
-    let (state, zero): (H::Narrow, H::Narrow) = (hardware.splat(columns.into()), hardware.splat(Block::ZERO));
-    state.last_round::<false>(zero, zero).first().le() as u32
+fn narrow<H: Hardware>(hardware: H, bytes: &[u8]) -> H::Narrow {
+    hardware.splat(Block::filled(bytes))
+}
+
+/// Each word XOR all those before it.
+#[inline(always)]
+fn running_sums<V: Vector>(words: V) -> V {
+    let pairs = words ^ words.shift_bytes(4);
+    pairs ^ pairs.shift_bytes(8)
 }
 
 /// A schedule, with the proof that it can be used.

@@ -85,8 +85,7 @@ macro_rules! width {
 
             #[inline(always)]
             fn shift_bytes(self, count: i32) -> Self {
-                // SAFETY: `self` proves the features.
-                Self(unsafe { $shuffle(self.0, Self::splat(shift_indices(count)).0) })
+                self.shuffle(shift_indices(count))
             }
 
             #[inline(always)]
@@ -138,6 +137,12 @@ macro_rules! width {
 
         impl Rounds for $vector {
             const KEY_FIRST: bool = false;
+
+            #[inline(always)]
+            fn shuffle(self, indices: Block) -> Self {
+                // SAFETY: `self` proves the features.
+                Self(unsafe { $shuffle(self.0, Self::splat(indices).0) })
+            }
 
             #[inline(always)]
             fn middle_round<const INVERSE: bool>(self, key: Self) -> Self {

@@ -87,8 +87,14 @@ fn transpose_eight([a, b, c, d, e, f, g, h]: [Zmm; 8]) -> [Zmm; 8] {
 
 #[inline(always)]
 fn load_half(_: Avx512, bytes: &[u8], index: usize) -> Zmm {
-    // SAFETY: the token proves AVX-512, and the chunk is as long as the load.
-    Zmm(unsafe { _mm512_loadu_si512(bytes.as_chunks::<64>().0[index].as_ptr().cast()) })
+    // A batch is read in one burst and out of order, which the CPU's own prefetcher does not follow.
+    const AHEAD: usize = 4096;
+    let chunk = bytes.as_chunks::<64>().0[index].as_ptr();
+    // SAFETY: the token proves AVX-512, the chunk is as long as the load, and a prefetch may have any address.
+    Zmm(unsafe {
+        _mm_prefetch::<_MM_HINT_T1>(chunk.wrapping_add(AHEAD).cast());
+        _mm512_loadu_si512(chunk.cast())
+    })
 }
 
 #[inline(always)]
