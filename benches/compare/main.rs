@@ -33,6 +33,8 @@ enum Command {
     Rustcrypto,
     /// Each paper's headline result beside ours
     Claims,
+    #[command(hide = true)]
+    LaeBaseline,
     /// Charts of speed against message size, as SVG
     Charts {
         /// An existing folder to write them to
@@ -47,6 +49,10 @@ fn main() -> ExitCode {
         Command::Peers => vec![peers::speeds(), peers::key_setup()],
         Command::Rustcrypto => vec![peers::rustcrypto()],
         Command::Claims => vec![claims::table()],
+        Command::LaeBaseline => {
+            println!("{}", claims::lae_baseline());
+            return ExitCode::SUCCESS;
+        }
         Command::Charts { folder } => {
             let result =
                 charts::draw_all(&folder).inspect_err(|error| eprintln!("{}: {error}", folder.display()));

@@ -87,7 +87,8 @@ pub fn table(filter: &str) -> Table {
         jobs.map(|job| job.expect("every target can be timed"))
     }));
 
-    let columns = ["operation", "size", "GB/s", "yardstick", "its GB/s", "ratio", "floor", "goal", "reaches"];
+    let columns =
+        ["operation", "size", "GB/s", "yardstick", "it seals, GB/s", "ratio", "floor", "goal", "reaches"];
     let mut table = Table::new("Speed targets", "scheme", columns);
     for ((&(scheme, _, len, yardstick, floor, goal), timed), times) in rows.into_iter().zip(times.chunks(2)) {
         let ratio = times[1] / times[0];

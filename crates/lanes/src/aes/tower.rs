@@ -139,9 +139,15 @@ impl<F: Field, V: Vector> Powers<F, V> {
         self.window[0].block(self.used)
     }
 
-    /// The next `N` vectors by the recurrence, from a filled window.
+    /// The next `N` vectors by the recurrence.
     #[inline(always)]
     fn recur<const N: usize>(&mut self) -> [V; N] {
+        if !self.filled {
+            for index in 1..F::WORDS {
+                self.window[index] = step::<F, V>(self.window[index - 1], V::BLOCKS);
+            }
+            self.filled = true;
+        }
         let mut masks = [self.window[0]; BATCH + MOST_WORDS];
         masks[..F::WORDS].copy_from_slice(&self.window[..F::WORDS]);
         for index in 0..N {
@@ -176,12 +182,6 @@ impl<F: Field, C: Cipher> Masks<C> for Powers<F, C::Vector> {
         if F::WORD_BITS == 1 {
             return self.shift();
         }
-        if !self.filled {
-            for index in 1..F::WORDS {
-                self.window[index] = step::<F, _>(self.window[index - 1], C::Vector::BLOCKS);
-            }
-            self.filled = true;
-        }
         self.recur()
     }
 
@@ -190,7 +190,7 @@ impl<F: Field, C: Cipher> Masks<C> for Powers<F, C::Vector> {
         let (width, masks) = (C::Vector::BLOCKS, self.window[0]);
         if remaining < width {
             self.used = remaining;
-        } else if F::WORD_BITS > 1 && self.filled {
+        } else if F::WORD_BITS > 1 && (self.filled || remaining > F::WORDS * width) {
             self.recur::<1>();
         } else {
             self.window[0] = step::<F, _>(masks, width);
