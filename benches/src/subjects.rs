@@ -4,7 +4,7 @@ use crate::timing::{Job, job};
 use aes::Aes128;
 use digest::{FixedOutputReset, Update};
 use masked_aead::aead::{AeadInOut, Key, KeyInit, Nonce, consts::U16, inout::InOutBuf};
-use mode::{Seek, unverified::Unverified};
+use mode::RandomAccess;
 use std::{
     hint::black_box,
     ops::{Deref, DerefMut},
@@ -129,7 +129,7 @@ pub fn random_indices(bound: u64) -> impl Iterator<Item = u64> {
 }
 
 /// The job that reads one block of an OCB3 or GOCB message, at a random index.
-pub fn random_read<S: KeyInit + Unverified<Mode: Seek> + 'static>(message_len: u64) -> Job {
+pub fn random_read<S: KeyInit + RandomAccess + 'static>(message_len: u64) -> Job {
     let cipher = keyed::<S>();
     let mut offsets = random_indices(message_len / 16).map(|index| 16 * index);
     Box::new(move |count| {

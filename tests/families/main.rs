@@ -2,6 +2,7 @@
 
 mod aes_rounds;
 mod block_ciphers;
+mod custom_masks;
 mod lae;
 mod mem;
 mod ocb3;

@@ -34,3 +34,13 @@ fn over_a_mac_with_another_output_size() {
     mac.push(b"one").and(mac.push(b"two")).unwrap();
     assert_eq!(mac.finalize().into_bytes(), inner(&Vec::from_iter([0].into_iter().chain(sum))));
 }
+
+#[test]
+fn over_a_mac_that_cannot_reset() {
+    type Hmac = hmac::Hmac<masked_aead::pomd::sha2::Sha256>;
+    let inner =
+        |input: &[u8]| Hmac::new_from_slice(b"key").unwrap().chain_update(input).finalize().into_bytes();
+    let mut mac = VectorMac::<Hmac>::new_from_slice(b"key").unwrap().chain_update(b"one");
+    assert_eq!(mac.finalize_reset().into_bytes(), inner(&[&[0], &inner(b"\x01one")[..]].concat()));
+    assert_eq!(mac.finalize().into_bytes(), inner(&[0]));
+}

@@ -6,7 +6,7 @@ mod counter;
 mod synthetic;
 mod types;
 
-pub use aead::{self, AeadCore, AeadInOut, Error, KeyInit};
+pub use aead::{self, AeadCore, AeadInOut, Error, KeyInit, consts};
 pub use lanes::aes::backend;
 pub use masking::{self, Type0, Type1, Type2, Type3, Type4};
 pub use mode::staged;

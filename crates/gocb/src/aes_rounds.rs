@@ -70,6 +70,7 @@ impl<const ROUNDS: usize> AesRounds<ROUNDS> {
 
 impl<const ROUNDS: usize> Generator for AesRounds<ROUNDS> {
     const MAX_LEN: u64 = if ROUNDS == 1 { 1 << 40 } else { 1 << 50 };
+    const NONCE_LEN: Option<usize> = Some(12);
     type Cursor = Cursor;
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use crate::{
     generator::{Generator, Part},
 };
 use aead::consts::{U12, U16};
-use lanes::aes::{BATCH, Block, Cipher, Vector, kernels::Masks};
+use lanes::aes::{BATCH, Block, Cipher, Vector, WIDEST, kernels::Masks};
 
 /// The block cipher, under the mode's key.
 type Encrypt<'a> = &'a dyn Fn([u8; 16]) -> [u8; 16];
@@ -13,7 +13,7 @@ type Encrypt<'a> = &'a dyn Fn([u8; 16]) -> [u8; 16];
 /// Masks for [`CustomGocb`].
 ///
 /// The mode is only as secure as its masks. Jha, Mancillas-López, Nandi and Sen Gupta's *On Random Read Access in OCB*
-/// gives the conditions. Keeping them constant-time is up to you too.
+/// gives the conditions. Keeping them constant-time is up to you too, and so is wiping anything on the heap.
 ///
 /// ```
 /// use gocb::{aead::{Aead, KeyInit}, aes::Aes128, hazmat::{CustomGocb, MaskGenerator, Part}};
@@ -24,14 +24,14 @@ type Encrypt<'a> = &'a dyn Fn([u8; 16]) -> [u8; 16];
 ///
 /// impl MaskGenerator for Encrypted {
 ///     const MAX_LEN: u64 = 1 << 32;
-///     type Message = [u8; 16];
+///     type State = [u8; 16];
 ///
-///     fn new(_: &dyn Fn([u8; 16]) -> [u8; 16]) -> Self {
+///     fn new(_: &dyn Fn([u8; 16]) -> [u8; 16], _tag_len: usize) -> Self {
 ///         Self
 ///     }
 ///
-///     fn start(&self, _: &dyn Fn([u8; 16]) -> [u8; 16], nonce: [u8; 16]) -> [u8; 16] {
-///         nonce
+///     fn start(&self, _: &dyn Fn([u8; 16]) -> [u8; 16], nonce: &[u8]) -> [u8; 16] {
+///         std::array::from_fn(|index| nonce.get(index).copied().unwrap_or(0))
 ///     }
 ///
 ///     fn mask(&self, e: &dyn Fn([u8; 16]) -> [u8; 16], nonce: &mut [u8; 16], part: Part, i: u64, role: u8) -> [u8; 16] {
@@ -49,22 +49,22 @@ pub trait MaskGenerator: Clone + Send + Sync {
     /// The longest message, and the longest associated data, in bytes.
     const MAX_LEN: u64;
     /// What it keeps for one message.
-    type Message: Clone + Send + Sync;
+    type State: Clone + Send + Sync;
 
     /// Derives what it needs from the key.
-    fn new(encrypt: Encrypt<'_>) -> Self;
+    fn new(encrypt: Encrypt<'_>, tag_len: usize) -> Self;
 
-    /// Begins a message. Zeros follow the nonce.
-    fn start(&self, encrypt: Encrypt<'_>, nonce: [u8; 16]) -> Self::Message;
+    /// Begins a message.
+    fn start(&self, encrypt: Encrypt<'_>, nonce: &[u8]) -> Self::State;
 
     /// The mask of block `index`, from 1, for `role` 0. After `index` whole blocks, role 1 masks the tail, role 2 the
     /// tag if there is no tail, and role 3 the tag if there is one.
     ///
-    /// Masks are asked for in any order, so `message` may only cache.
+    /// Masks are asked for in any order, so `state` may only cache.
     fn mask(
         &self,
         encrypt: Encrypt<'_>,
-        message: &mut Self::Message,
+        state: &mut Self::State,
         part: Part,
         index: u64,
         role: u8,
@@ -83,43 +83,30 @@ fn on_bytes(cipher: impl Cipher) -> impl Fn([u8; 16]) -> [u8; 16] {
 
 impl<G: MaskGenerator> Generator for Custom<G> {
     const MAX_LEN: u64 = G::MAX_LEN;
-    type Cursor = G::Message;
+    type Cursor = G::State;
 
-    fn new<C: Cipher>(cipher: C, _: usize) -> Self {
-        Self(G::new(&on_bytes(cipher)))
+    fn new<C: Cipher>(cipher: C, tag_len: usize) -> Self {
+        Self(G::new(&on_bytes(cipher), tag_len))
     }
 
-    fn start<C: Cipher>(&self, cipher: C, nonce: &[u8]) -> G::Message {
-        self.0.start(&on_bytes(cipher), Block::filled(nonce).bytes())
-    }
-
-    #[inline(always)]
-    fn masks<'a, C: Cipher>(
-        &'a self,
-        _: C,
-        message: &'a mut G::Message,
-        part: Part,
-        done: u64,
-    ) -> impl Masks<C> {
-        Walk { generator: self, message, part, done }
+    fn start<C: Cipher>(&self, cipher: C, nonce: &[u8]) -> G::State {
+        self.0.start(&on_bytes(cipher), nonce)
     }
 
     #[inline(always)]
-    fn mask<C: Cipher>(
-        &self,
-        cipher: C,
-        message: &mut G::Message,
-        part: Part,
-        index: u64,
-        role: u8,
-    ) -> Block {
-        self.0.mask(&on_bytes(cipher), message, part, index, role).into()
+    fn masks<'a, C: Cipher>(&'a self, _: C, state: &'a mut G::State, part: Part, done: u64) -> impl Masks<C> {
+        Walk { generator: self, state, part, done }
+    }
+
+    #[inline(always)]
+    fn mask<C: Cipher>(&self, cipher: C, state: &mut G::State, part: Part, index: u64, role: u8) -> Block {
+        self.0.mask(&on_bytes(cipher), state, part, index, role).into()
     }
 }
 
 struct Walk<'a, G: MaskGenerator> {
     generator: &'a Custom<G>,
-    message: &'a mut G::Message,
+    state: &'a mut G::State,
     part: Part,
     done: u64,
 }
@@ -136,10 +123,10 @@ impl<C: Cipher, G: MaskGenerator> Masks<C> for Walk<'_, G> {
 
     #[inline(always)]
     fn vector(&mut self, cipher: C, remaining: usize) -> (C::Vector, usize) {
-        let (mut masks, count) = ([[0; 16]; 4], remaining.min(C::Vector::BLOCKS));
+        let (mut masks, count) = ([[0; 16]; WIDEST], remaining.min(C::Vector::BLOCKS));
         for mask in &mut masks[..count] {
             self.done += 1;
-            *mask = self.generator.mask(cipher, self.message, self.part, self.done, 0).bytes();
+            *mask = self.generator.mask(cipher, self.state, self.part, self.done, 0).bytes();
         }
         (cipher.load(masks.as_flattened()), count)
     }

@@ -20,6 +20,8 @@ pub const TAG_AFTER_TAIL: u8 = 3;
 pub trait Generator: Clone + Send + Sync {
     /// The longest message or header, in bytes.
     const MAX_LEN: u64;
+    /// The one nonce length that it takes, if it is not any.
+    const NONCE_LEN: Option<usize> = None;
     /// What it keeps for one message.
     type Cursor: Clone + Send + Sync;
 

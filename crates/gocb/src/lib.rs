@@ -36,5 +36,5 @@ pub mod hazmat {
     pub use crate::custom::{CustomGocb, MaskGenerator};
     pub use crate::generator::Part;
     pub use crate::reassembler::{RangeError, Reassembler};
-    pub use mode::unverified::*;
+    pub use mode::{RandomAccess, unverified::*};
 }

@@ -1,14 +1,10 @@
 //! Decryption out of sequence.
 
-use crate::{
-    Gocb, NonceSizes, TagSizes,
-    generator::Generator,
-    offset_codebook::{OffsetCodebook, State},
-};
+use crate::{Gocb, NonceSizes, TagSizes, generator::Generator, offset_codebook::OffsetCodebook};
 use aead::{Error, Nonce, Result, Tag};
 use core::{error, fmt};
 use lanes::aes::Invertible;
-use mode::{Mode, Secret, one_call};
+use mode::{Mode, Secret, one_call, staged::Start};
 
 const MAX_RUNS: usize = 256;
 
@@ -79,13 +75,13 @@ impl Runs {
 /// [`MAX_RUNS`](Self::MAX_RUNS) separate runs.
 ///
 /// ```
-/// use gocb::{AeadInOut, Aes128Ocb3, KeyInit};
+/// use gocb::{AeadInOut, Aes128Ocb3, KeyInit, hazmat::Reassembler};
 ///
 /// let (cipher, nonce) = (Aes128Ocb3::new(&[7; 16].into()), [1; 12].into());
 /// let mut data = [42; 100];
 /// let tag = cipher.encrypt_inout_detached(&nonce, b"header", data.as_mut_slice().into())?;
 ///
-/// let mut message = cipher.reassembler(&nonce, b"header", 100)?;
+/// let mut message: Reassembler<Aes128Ocb3> = cipher.reassembler(&nonce, b"header", 100)?;
 /// message.decrypt_unverified(64, &mut data[64..])?;
 /// message.decrypt_unverified(0, &mut data[..64])?;
 /// message.finish(&tag)?;
@@ -93,11 +89,11 @@ impl Runs {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[must_use]
-pub struct Reassembler<'a, C, G: Generator, N: NonceSizes, T: TagSizes>(Secret<Progress<'a, C, G, N, T>>);
+pub struct Reassembler<'a, S: Start>(Secret<Progress<'a, S::Mode>>);
 
-struct Progress<'a, C, G: Generator, N: NonceSizes, T: TagSizes> {
-    key: &'a Gocb<C, G, N, T>,
-    state: State<G>,
+struct Progress<'a, M: Mode> {
+    key: &'a M,
+    state: M::State<'a>,
     message_len: u64,
     received: Runs,
 }
@@ -112,16 +108,16 @@ impl<C: Invertible, G: Generator, N: NonceSizes, T: TagSizes> Gocb<C, G, N, T> {
         nonce: &Nonce<Self>,
         associated_data: &[u8],
         message_len: u64,
-    ) -> Result<Reassembler<'_, C, G, N, T>> {
+    ) -> Result<Reassembler<'_, Self>> {
         one_call::check_lengths::<OffsetCodebook<C, G>>(associated_data.len(), 0)?;
         one_call::advance(message_len, 0, G::MAX_LEN)?;
         let (state, received) =
             (self.0.start(nonce, associated_data), Runs { runs: [[0; 2]; MAX_RUNS], len: 0 });
-        Ok(Reassembler(Secret::new(Progress { key: self, state, message_len, received })))
+        Ok(Reassembler(Secret::new(Progress { key: &*self.0, state, message_len, received })))
     }
 }
 
-impl<C: Invertible, G: Generator, N: NonceSizes, T: TagSizes> Reassembler<'_, C, G, N, T> {
+impl<C: Invertible, G: Generator, N: NonceSizes, T: TagSizes> Reassembler<'_, Gocb<C, G, N, T>> {
     /// The most runs of received bytes that may stand apart at one time.
     pub const MAX_RUNS: usize = MAX_RUNS;
 
@@ -139,7 +135,7 @@ impl<C: Invertible, G: Generator, N: NonceSizes, T: TagSizes> Reassembler<'_, C,
             .or(Err(RangeError::Misplaced))?;
         if !buffer.is_empty() {
             received.insert(offset, offset + buffer.len() as u64)?;
-            key.0.open_range(state, offset, buffer);
+            key.open_range(state, offset, buffer);
         }
         Ok(())
     }
@@ -158,8 +154,8 @@ impl<C: Invertible, G: Generator, N: NonceSizes, T: TagSizes> Reassembler<'_, C,
             return Err(Error);
         }
         let Progress { key, state, message_len, .. } = &mut *self.0;
-        one_call::verify(key.0.tag_of_ranges(state, *message_len), tag)
+        one_call::verify(key.tag_of_ranges(state, *message_len), tag)
     }
 }
 
-mode::opaque!(impl[C, G: Generator, N: NonceSizes, T: TagSizes] Reassembler<'_, C, G, N, T>, named "Reassembler");
+mode::opaque!(impl[S: Start] Reassembler<'_, S>, named "Reassembler");

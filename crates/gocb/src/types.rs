@@ -44,14 +44,14 @@ impl<C: KeySizeUser, G: Generator, N: NonceSizes, T: TagSizes> KeySizeUser for G
 impl<C: Forward + KeyInit, G: Generator, N: NonceSizes, T: TagSizes> KeyInit for Gocb<C, G, N, T> {
     #[inline]
     fn new(key: &Key<Self>) -> Self {
-        Self(Secret::new(OffsetCodebook::new(Keyed::new(key), T::USIZE)), PhantomData)
+        Self::with_cipher(Keyed::new(key))
     }
 }
 
 /// Runs on the cipher's own code, even for AES. [`KeyInit::new`] is faster.
 impl<C: Forward, G: Generator, N: NonceSizes, T: TagSizes> From<C> for Gocb<C, G, N, T> {
     fn from(cipher: C) -> Self {
-        Self(Secret::new(OffsetCodebook::new(cipher.into(), T::USIZE)), PhantomData)
+        Self::with_cipher(cipher.into())
     }
 }
 
@@ -66,6 +66,17 @@ mode::start_in_pieces!(impl[C: Invertible, G: Generator, N: NonceSizes, T: TagSi
 mode::opaque!(impl[C, G: Generator, N: NonceSizes, T: TagSizes] Gocb<C, G, N, T>, named "Gocb", wraps C);
 
 impl<C: Forward, G: Generator, N: NonceSizes, T: TagSizes> Gocb<C, G, N, T> {
+    #[inline(always)]
+    fn with_cipher(cipher: Keyed<C>) -> Self {
+        const {
+            assert!(
+                !matches!(G::NONCE_LEN, Some(len) if len != N::USIZE),
+                "these masks need another nonce size"
+            )
+        };
+        Self(Secret::new(OffsetCodebook::new(cipher, T::USIZE)), PhantomData)
+    }
+
     /// `encrypt_inout_detached`, for a cipher that has only its forward direction.
     ///
     /// # Errors

@@ -15,7 +15,7 @@ mod spring;
 mod stream;
 mod types;
 
-pub use aead::{self, AeadCore, AeadInOut, Error, KeyInit};
+pub use aead::{self, AeadCore, AeadInOut, Error, KeyInit, consts};
 pub use digest::{self, InvalidLength, Mac};
 pub use mode::staged;
 pub use types::*;

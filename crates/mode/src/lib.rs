@@ -16,7 +16,7 @@ mod traits;
 pub use carry::Chunk;
 pub use lanes::{Buf, Secret};
 pub use mac::Mac;
-pub use reader::{Reader, split_range};
+pub use reader::{RandomAccess, Reader, split_range};
 pub use traits::*;
 
 #[doc(hidden)]

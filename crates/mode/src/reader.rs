@@ -6,13 +6,18 @@ use crate::{
 };
 use aead::{Error, Result};
 
+/// The AEADs that have a [`Reader`], behind `hazmat`: OPP, OCB3 and GOCB.
+pub trait RandomAccess: Unverified<Mode: Seek> {}
+
+impl<S: Unverified<Mode: Seek>> RandomAccess for S {}
+
 /// Decrypts any range of one message's blocks, **without verifying it**.
 ///
 /// Whoever can alter the ciphertext and see what is read can forge the message's tag. Use it only on storage that you
 /// trust, or whose integrity something else checks.
-pub struct Reader<'a, S: Unverified<Mode: Seek>>(Secret<(Message<'a, S>, u64)>);
+pub struct Reader<'a, S: RandomAccess>(Secret<(Message<'a, S>, u64)>);
 
-impl<'a, S: Unverified<Mode: Seek>> Reader<'a, S> {
+impl<'a, S: RandomAccess> Reader<'a, S> {
     #[doc(hidden)]
     #[inline(always)]
     pub fn new(origin: Message<'a, S>, message_len: u64) -> Result<Self> {
@@ -41,7 +46,7 @@ impl<'a, S: Unverified<Mode: Seek>> Reader<'a, S> {
     }
 }
 
-impl<S: Unverified<Mode: Seek>> Clone for Reader<'_, S> {
+impl<S: RandomAccess> Clone for Reader<'_, S> {
     fn clone(&self) -> Self {
         let (origin, message_len) = &*self.0;
         Self(Secret::new((Message(origin.0.clone()), *message_len)))
@@ -63,4 +68,4 @@ pub fn split_range<M: OnePass>(
     Ok(range.split_at_mut(range.len() - tail_len))
 }
 
-crate::opaque!(impl[S: Unverified<Mode: Seek>] Reader<'_, S>, named "Reader");
+crate::opaque!(impl[S: RandomAccess] Reader<'_, S>, named "Reader");

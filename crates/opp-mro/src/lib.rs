@@ -27,7 +27,7 @@ pub use types::*;
 #[cfg(feature = "hazmat")]
 pub mod hazmat {
     pub use crate::mem::{Mem, Tweak, permute};
-    pub use mode::unverified::*;
+    pub use mode::{RandomAccess, unverified::*};
 }
 
 /// The back end that this CPU gets: `"avx512"`, `"avx2"`, `"neon"` or `"portable"`.

@@ -9,7 +9,7 @@ mod paead;
 mod pauth;
 mod vector_mac;
 
-pub use aead::{self, AeadCore, AeadInOut, Error, KeyInit};
+pub use aead::{self, AeadCore, AeadInOut, Error, KeyInit, consts};
 pub use digest::{self, Mac};
 pub use lanes::aes::backend;
 pub use masking::{self, Type0, Type1, Type2, Type3, Type4};

@@ -2,7 +2,7 @@
 
 use crate::{Aes128Pauth, Aes192Pauth, Aes256Pauth, auth::MAX_STRINGS};
 use aead::{Error, Key, KeyInit, KeySizeUser, Result};
-use digest::{FixedOutputReset, MacMarker, Output, OutputSizeUser};
+use digest::{FixedOutput, MacMarker, Output, OutputSizeUser};
 use mode::Secret;
 
 /// A MAC of up to 254 strings, over any MAC `M`. It needs a key of its own.
@@ -21,7 +21,7 @@ use mode::Secret;
 /// # Ok::<(), pae::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct VectorMac<M: MacMarker + FixedOutputReset>(Secret<Strings<M>>);
+pub struct VectorMac<M: MacMarker + FixedOutput + Clone>(Secret<Strings<M>>);
 
 /// [`VectorMac`] over [`Aes128Pauth`].
 pub type Aes128VectorPauth = VectorMac<Aes128Pauth>;
@@ -32,6 +32,8 @@ pub type Aes256VectorPauth = VectorMac<Aes256Pauth>;
 
 #[derive(Clone)]
 struct Strings<M: OutputSizeUser> {
+    /// With no input. Copies of it stand in for a reset, which not every MAC has.
+    fresh: M,
     /// Holds the last string, if there is any.
     mac: M,
     /// The XOR of the earlier strings' tags.
@@ -39,10 +41,14 @@ struct Strings<M: OutputSizeUser> {
     count: u8,
 }
 
-impl<M: FixedOutputReset> Strings<M> {
+impl<M: FixedOutput + Clone> Strings<M> {
+    fn take_tag(&mut self) -> Output<M> {
+        core::mem::replace(&mut self.mac, self.fresh.clone()).finalize_fixed()
+    }
+
     fn end_string(&mut self) {
         if self.count > 0 {
-            let tag = Secret::new(self.mac.finalize_fixed_reset());
+            let tag = Secret::new(self.take_tag());
             self.sum.iter_mut().zip(tag.iter()).for_each(|(sum, byte)| *sum ^= byte);
         }
     }
@@ -66,18 +72,18 @@ impl<M: FixedOutputReset> Strings<M> {
         if self.count > 0 {
             self.mac.update(&self.sum);
         }
-        let tag = self.mac.finalize_fixed_reset();
-        self.reset();
+        let tag = self.take_tag();
+        (self.sum, self.count) = Default::default();
         tag
     }
 
     fn reset(&mut self) {
-        self.mac.reset();
+        self.mac = self.fresh.clone();
         (self.sum, self.count) = Default::default();
     }
 }
 
-impl<M: MacMarker + FixedOutputReset> VectorMac<M> {
+impl<M: MacMarker + FixedOutput + Clone> VectorMac<M> {
     /// Adds a string, which `update` may then extend.
     ///
     /// # Errors
@@ -92,19 +98,18 @@ impl<M: MacMarker + FixedOutputReset> VectorMac<M> {
     }
 }
 
-/// Takes over the MAC's key, and forgets any input that it had.
-impl<M: MacMarker + FixedOutputReset> From<M> for VectorMac<M> {
-    fn from(mut mac: M) -> Self {
-        mac.reset();
-        Self(Secret::new(Strings { mac, sum: Default::default(), count: 0 }))
+/// Takes over a keyed MAC, which should have had no input.
+impl<M: MacMarker + FixedOutput + Clone> From<M> for VectorMac<M> {
+    fn from(mac: M) -> Self {
+        Self(Secret::new(Strings { fresh: mac.clone(), mac, sum: Default::default(), count: 0 }))
     }
 }
 
-impl<M: MacMarker + FixedOutputReset + KeySizeUser> KeySizeUser for VectorMac<M> {
+impl<M: MacMarker + FixedOutput + Clone + KeySizeUser> KeySizeUser for VectorMac<M> {
     type KeySize = M::KeySize;
 }
 
-impl<M: MacMarker + FixedOutputReset + KeyInit> KeyInit for VectorMac<M> {
+impl<M: MacMarker + FixedOutput + Clone + KeyInit> KeyInit for VectorMac<M> {
     fn new(key: &Key<Self>) -> Self {
         M::new(key).into()
     }
@@ -114,5 +119,5 @@ impl<M: MacMarker + FixedOutputReset + KeyInit> KeyInit for VectorMac<M> {
     }
 }
 
-mode::mac_traits!(impl[M: MacMarker + FixedOutputReset] VectorMac<M>, output M::OutputSize);
-mode::opaque!(impl[M: MacMarker + FixedOutputReset] VectorMac<M>, named "VectorMac", wraps M);
+mode::mac_traits!(impl[M: MacMarker + FixedOutput + Clone] VectorMac<M>, output M::OutputSize);
+mode::opaque!(impl[M: MacMarker + FixedOutput + Clone] VectorMac<M>, named "VectorMac", wraps M);

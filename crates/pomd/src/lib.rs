@@ -10,7 +10,7 @@ mod header;
 mod sizes;
 mod types;
 
-pub use aead::{self, AeadCore, AeadInOut, Error, KeyInit};
+pub use aead::{self, AeadCore, AeadInOut, Error, KeyInit, consts};
 pub use function::Hash;
 pub use mode::staged;
 pub use sha2;

@@ -25,7 +25,7 @@ use core::ops::{BitAnd, BitXor};
 pub const BATCH: usize = 8;
 
 /// The blocks in the widest vector.
-const WIDEST: usize = 4;
+pub const WIDEST: usize = 4;
 
 /// A few blocks, each a little-endian integer. A value exists only if the CPU can work on it.
 pub trait Vector: Copy + BitXor<Output = Self> + BitAnd<Output = Self> {
