@@ -92,6 +92,6 @@ fn check(features: &str, cases: &[(&str, &str)]) {
 fn on_the_command_line_of_cargo_check() {
     check("", &[CASES, HAZARDS].concat());
     let allowed = Vec::from_iter(HAZARDS.iter().map(|&(code, _)| (code, "")));
-    let never = ("(m: Message<Aes128Paead1>) { masked_aead::gocb::Reader::new(m, 64); }", "RandomAccess");
+    let never = ("(m: Message<Aes128Paead1>) { masked_aead::gocb::Reader::new(m, 64); }", "Unverified");
     check("'hazmat'", &[CASES, &allowed, &[never]].concat());
 }
