@@ -1,5 +1,7 @@
 //! A block cipher's key, and the choice of its back end.
 
+#![allow(unused, reason = "some targets have no fused back end")]
+
 use super::{
     fused::{Fused, Hardware, Schedule},
     generic::Generic,
@@ -66,9 +68,7 @@ impl<C: KeyInit> Keyed<C> {
     }
 }
 
-#[allow(unused_variables, reason = "some targets have no fused back end")]
 fn expand(backend: Backend, schedule: &mut Schedule, key: &[u8]) {
-    #[allow(dead_code, reason = "some targets have no fused back end")]
     fn on(hardware: impl Hardware, schedule: &mut Schedule, key: &[u8]) {
         crate::enter!(
             hardware,
