@@ -99,7 +99,7 @@ impl<F: Field, const SECOND: bool> Constants<F, SECOND> {
                 return self.last_block::<_, OPEN>(cipher, &state, buffer).bytes();
             }
             if let Origin::State(stored) = origin {
-                *stored = state;
+                (stored.mask, stored.sum) = (state.mask, state.sum);
             }
             [0; 16]
         })

@@ -17,6 +17,9 @@ trait Shape: Field {
         if room < 32 { room } else { 32 }
     };
 
+    /// Whether one shift reaches every mask of a batch.
+    const SHIFTS_FAR: bool = Self::WORD_BITS == 1 && Self::REACH >= BATCH * WIDEST;
+
     /// α^w, α^(w + 1) and so on, modulo ρ.
     const OVERFLOWS: [u64; WIDEST] = {
         let (mut powers, mut index, spare) = ([Self::RHO; WIDEST], 1, 64 - Self::WORD_BITS);
@@ -112,7 +115,7 @@ pub struct Powers<F, V> {
     /// The next vectors: the first alone, or n of them once `filled`.
     window: [V; MOST_WORDS],
     filled: bool,
-    /// The masks that a last, partial vector has taken from the first.
+    /// The masks taken after the last batch that the window has not moved past.
     used: usize,
     field: PhantomData<F>,
 }
@@ -136,7 +139,13 @@ impl<F: Field, V: Vector> Powers<F, V> {
     /// The first mask that has not been taken.
     #[inline(always)]
     pub fn next_mask(&self) -> Block {
-        self.window[0].block(self.used)
+        if F::SHIFTS_FAR { self.shifted().first() } else { self.window[0].block(self.used) }
+    }
+
+    /// The vector `used` masks on, for a field that shifts far.
+    #[inline(always)]
+    fn shifted(&self) -> V {
+        if self.used == 0 { self.window[0] } else { hop::<F, V>(self.window[0], self.used as i32) }
     }
 
     /// The next `N` vectors by the recurrence.
@@ -188,6 +197,12 @@ impl<F: Field, C: Cipher> Masks<C> for Powers<F, C::Vector> {
     #[inline(always)]
     fn vector(&mut self, _: C, remaining: usize) -> (C::Vector, usize) {
         let (width, masks) = (C::Vector::BLOCKS, self.window[0]);
+        if F::SHIFTS_FAR {
+            // Each comes straight from the first, so that none waits for another.
+            let masks = self.shifted();
+            self.used += remaining.min(width);
+            return (masks, remaining.min(width));
+        }
         if remaining < width {
             self.used = remaining;
         } else if F::WORD_BITS > 1 && (self.filled || remaining > F::WORDS * width) {
