@@ -33,9 +33,9 @@ need_debian() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qqy --no-install-recommends "${missing[@]}"
 }
 
-# need_cargo_tool CRATE
+# need_cargo_tool CRATE: unoptimised, because the tools take longer to build than to run.
 need_cargo_tool() {
-    has "$1" || cargo install --quiet --locked --root "$tools" "$1"
+    has "$1" || cargo install --quiet --locked --debug --root "$tools" "$1"
 }
 
 # use_conda NAME PACKAGE...: puts an environment with these packages first on the path.
