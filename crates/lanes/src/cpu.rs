@@ -145,7 +145,8 @@ tokens! {
         Avx2 = "avx2", Avx2, ["avx2", "bmi1", "bmi2", "pclmulqdq"];
         Vaes256 = "vaes256", Vaes256, ["aes", "pclmulqdq", "avx2", "bmi2", "vaes", "vpclmulqdq"];
         Avx512 = "avx512", Avx512, ["avx2", "bmi2", "pclmulqdq", "avx512f", "avx512vl", "avx512bw"];
-        Avx512Clmul = "avx512", Avx512, ["avx2", "bmi2", "pclmulqdq", "vpclmulqdq", "avx512f", "avx512vl", "avx512bw"];
+        Avx512Clmul = "avx512", Avx512,
+            ["avx2", "bmi1", "bmi2", "pclmulqdq", "vpclmulqdq", "avx512f", "avx512vl", "avx512bw"];
         Vaes512 = "vaes512", Avx512,
             ["aes", "pclmulqdq", "avx2", "bmi2", "vaes", "vpclmulqdq", "avx512f", "avx512vl", "avx512bw"];
     }
@@ -156,6 +157,28 @@ tokens! {
         ArmSha2 = "armv8-sha2", AesNi, ["sha2"];
         ArmSha512 = "armv8-sha512", AesNi, ["sha2", "sha3"];
     }
+}
+
+/// Its features include all of `Avx2`'s.
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+impl From<Avx512Clmul> for Avx2 {
+    #[inline(always)]
+    fn from(_: Avx512Clmul) -> Self {
+        Self(())
+    }
+}
+
+/// Whether a vector addition takes as little time as a scalar one, which decides how best to run one chain of them.
+#[inline]
+pub fn has_quick_vectors() -> bool {
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    {
+        // Zen 5 takes two cycles, and no earlier core has both of these.
+        cpufeatures::new!(zen5, "avx512vp2intersect", "avxvnni");
+        !zen5::get()
+    }
+    #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
+    false
 }
 
 /// The first of the listed x86 or Arm back ends that this CPU has, or else the portable one.

@@ -40,14 +40,15 @@ macro_rules! dispatch {
 /// A value exists only if the CPU can work on it. Words are signed, 16 bits wide, and wrap.
 pub trait Vector: Copy + BitXor<Output = Self> + BitAnd<Output = Self> {
     const LANES: usize;
+    type Choice: Choice<Self>;
 
     fn add_bytes(self, other: Self) -> Self;
     fn add(self, other: Self) -> Self;
     fn sub(self, other: Self) -> Self;
     fn mul_low(self, other: Self) -> Self;
     fn mul_high(self, other: Self) -> Self;
-    /// All ones in each word that is equal.
-    fn equals(self, other: Self) -> Self;
+    /// Chooses each lane that has its bit. Each operand repeats one byte throughout a lane, and `bit`'s has one bit set.
+    fn has_bit(self, bit: Self) -> Self::Choice;
     /// Shifts each word up, or for a negative count down with its sign.
     fn shift_words(self, bits: i32) -> Self;
     /// Shifts each 64-bit half up, or for a negative count down with zeros.
@@ -64,9 +65,32 @@ pub trait Vector: Copy + BitXor<Output = Self> + BitAnd<Output = Self> {
     fn to_row(self) -> Row;
 }
 
+/// A secret choice among a vector's lanes.
+pub trait Choice<V>: Copy {
+    /// `chosen`'s lanes where they are chosen, and `otherwise`'s elsewhere.
+    fn select(self, otherwise: V, chosen: V) -> V;
+    /// Adds the bytes of `term`'s chosen lanes to `sum`.
+    fn add_bytes_to(self, sum: V, term: V) -> V;
+}
+
+/// All ones in each chosen lane.
+impl<V: Vector> Choice<V> for V {
+    #[inline(always)]
+    fn select(self, otherwise: V, chosen: V) -> V {
+        otherwise ^ (self & (otherwise ^ chosen))
+    }
+
+    #[inline(always)]
+    fn add_bytes_to(self, sum: V, term: V) -> V {
+        sum.add_bytes(term & self)
+    }
+}
+
 /// A back end.
 pub trait Lanes: Token {
     type Vector: Vector;
+    /// The back end for work that fills only one lane. Many cores take longer over wider vectors.
+    type Narrow: Lanes + From<Self>;
 
     /// `lane` in every place.
     fn splat(self, lane: &Lane) -> Self::Vector;

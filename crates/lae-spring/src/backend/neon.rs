@@ -43,9 +43,10 @@ impl BitAnd for Quad {
 
 impl Vector for Quad {
     const LANES: usize = 1;
+    type Choice = Self;
 
     binary!(add_bytes = vaddq_u8, add = vaddq_s16, sub = vsubq_s16, mul_low = vmulq_s16);
-    binary!(equals = vceqq_s16, look_up = vqtbl1q_u8);
+    binary!(has_bit = vtstq_s16, look_up = vqtbl1q_u8);
 
     #[inline(always)]
     fn mul_high(self, other: Self) -> Self {
@@ -98,6 +99,7 @@ impl Quad {
 
 impl Lanes for NeonClmul {
     type Vector = Quad;
+    type Narrow = Self;
 
     #[inline(always)]
     fn splat(self, lane: &Lane) -> Quad {

@@ -72,6 +72,7 @@ impl BitAnd for Words {
 
 impl Vector for Words {
     const LANES: usize = 1;
+    type Choice = Self;
 
     #[inline]
     fn add_bytes(self, other: Self) -> Self {
@@ -100,8 +101,8 @@ impl Vector for Words {
     }
 
     #[inline]
-    fn equals(self, other: Self) -> Self {
-        hidden(self.with(other, |a, b| !((a ^ b) | (a ^ b).wrapping_neg()) >> 15))
+    fn has_bit(self, bit: Self) -> Self {
+        hidden(self.with(bit, |word, bit| (word & bit & 0xff).wrapping_neg() >> 15))
     }
 
     #[inline]
@@ -154,6 +155,7 @@ impl Vector for Words {
 
 impl Lanes for Portable {
     type Vector = Words;
+    type Narrow = Self;
 
     #[inline]
     fn splat(self, lane: &Lane) -> Words {

@@ -1,6 +1,6 @@
 //! AVX2 and AVX-512: two lanes and four.
 
-use super::{Lane, Lanes, Row, Vector};
+use super::{Choice, Lane, Lanes, Row, Vector};
 use core::{
     arch::x86_64::*,
     ops::{BitAnd, BitXor},
@@ -78,6 +78,7 @@ macro_rules! width {
 
         impl Lanes for $token {
             type Vector = $vector;
+            type Narrow = Avx2;
 
             #[inline(always)]
             fn splat(self, lane: &Lane) -> $vector {
@@ -117,7 +118,13 @@ width! {
     [_mm256_unpacklo_epi16 _mm256_unpackhi_epi16]
     [_mm256_broadcastsi128_si256 _mm256_set1_epi16 _mm256_loadu_si256 _mm256_storeu_si256]
     own {
-        binary!(equals = _mm256_cmpeq_epi16);
+        type Choice = Self;
+
+        #[inline(always)]
+        fn has_bit(self, bit: Self) -> Self {
+            // SAFETY: `self` proves AVX2.
+            Self(unsafe { _mm256_cmpeq_epi8((self & bit).0, bit.0) })
+        }
 
         #[inline(always)]
         fn cyclic_product(self, other: Self) -> Self {
@@ -148,10 +155,12 @@ width! {
     [_mm512_unpacklo_epi16 _mm512_unpackhi_epi16]
     [_mm512_broadcast_i32x4 _mm512_set1_epi16 _mm512_loadu_si512 _mm512_storeu_si512]
     own {
+        type Choice = Opmask;
+
         #[inline(always)]
-        fn equals(self, other: Self) -> Self {
+        fn has_bit(self, bit: Self) -> Opmask {
             // SAFETY: `self` proves AVX-512.
-            Self(unsafe { opaque(_mm512_movm_epi16(_mm512_cmpeq_epi16_mask(self.0, other.0))) })
+            Opmask(unsafe { _mm512_test_epi8_mask(self.0, bit.0) })
         }
 
         #[inline(always)]
@@ -173,17 +182,35 @@ width! {
     }
 }
 
-/// Hides where a mask came from. The compiler would otherwise turn "load, then mask" into a masked load, whose
-/// memory accesses may depend on the mask.
+/// A bit for each byte, which makes a choice cost no instruction of its own.
+#[derive(Clone, Copy)]
+pub struct Opmask(__mmask64);
+
+impl Choice<Zmm> for Opmask {
+    #[inline(always)]
+    fn select(self, otherwise: Zmm, chosen: Zmm) -> Zmm {
+        // SAFETY: the vectors prove AVX-512.
+        Zmm(unsafe { _mm512_mask_blend_epi8(self.0, in_register(otherwise.0), in_register(chosen.0)) })
+    }
+
+    #[inline(always)]
+    fn add_bytes_to(self, sum: Zmm, term: Zmm) -> Zmm {
+        // SAFETY: the vectors prove AVX-512.
+        Zmm(unsafe { _mm512_mask_add_epi8(sum.0, self.0, sum.0, in_register(term.0)) })
+    }
+}
+
+/// Keeps a load apart from its masked use. The compiler would otherwise make one masked load of them, whose memory
+/// accesses may depend on the mask.
 #[inline]
 #[target_feature(enable = "avx512f")]
-fn opaque(mut mask: __m512i) -> __m512i {
+fn in_register(mut vector: __m512i) -> __m512i {
     // MemorySanitizer takes assembly for a use of the secret.
     if cfg!(not(masked_aead_taint)) {
         // SAFETY: the assembly is empty.
         unsafe {
-            core::arch::asm!("/* {0} */", inout(zmm_reg) mask, options(pure, nomem, nostack, preserves_flags))
+            core::arch::asm!("/* {0} */", inout(zmm_reg) vector, options(pure, nomem, nostack, preserves_flags))
         };
     }
-    mask
+    vector
 }

@@ -4,7 +4,7 @@ use super::{
     modular::exponentiate,
     transform::{Values, parities, reverse},
 };
-use crate::backend::{Lane, Lanes, Vector, WIDEST};
+use crate::backend::{Choice, Lane, Lanes, Vector, WIDEST};
 
 /// The bytes that one takes in a key.
 pub const ELEMENT_LEN: usize = 144;
@@ -86,9 +86,9 @@ impl<V: Vector> Element<V> {
             [[0; 16], [0; 16], [0; 16], [0xff; 16], [0; 16], [0; 16], [0; 16]];
         let chosen = lanes.load(&TRACK[WIDEST - 1 - index % V::LANES..]);
         for (ours, theirs) in self.logs.iter_mut().zip(&other.logs) {
-            *ours = select(chosen, *ours, *theirs);
+            *ours = chosen.select(*ours, *theirs);
         }
-        self.binary = select(chosen, self.binary, other.binary);
+        self.binary = chosen.select(self.binary, other.binary);
     }
 
     /// Its values modulo 257.
@@ -100,12 +100,6 @@ impl<V: Vector> Element<V> {
         }
         values
     }
-}
-
-/// `if_set` where `mask` has ones, and `if_clear` elsewhere.
-#[inline(always)]
-pub fn select<V: Vector>(mask: V, if_clear: V, if_set: V) -> V {
-    if_clear ^ (mask & (if_clear ^ if_set))
 }
 
 /// SPRING's output for each lane's element, given modulo 257 and modulo 2.

@@ -1,8 +1,8 @@
 //! The key, and evaluation on secret inputs: every entry of the key is read each time, under a mask.
 
-use super::element::{ELEMENT_LEN, Element, round, select};
+use super::element::{ELEMENT_LEN, Element, round};
 use crate::{
-    backend::{self, Lane, Lanes, Row, Vector, WIDEST},
+    backend::{self, Choice, Lane, Lanes, Row, Vector, WIDEST},
     expansion::Source,
 };
 use lanes::cpu::Backend;
@@ -20,15 +20,11 @@ struct Sixteen {
     subsets: [Row; 16],
 }
 
-/// For each quarter and lane, the bit of a 16-bit word of the input that selects it.
-const BITS: [Row; 4] = {
-    let (mut rows, mut index) = ([Row::ZERO; 4], 0);
-    while index < 16 {
-        rows[index / 4].0[index % 4] = (u128::MAX / 0xffff * (0x8000 >> index)).to_le_bytes();
-        index += 1;
-    }
-    rows
-};
+/// For even and odd quarters and each lane, the bit of an input's byte that selects it.
+const BITS: [Row; 2] = [
+    Row([[0x80; 16], [0x40; 16], [0x20; 16], [0x10; 16]]),
+    Row([[0x08; 16], [0x04; 16], [0x02; 16], [0x01; 16]]),
+];
 
 #[derive(Clone)]
 pub struct Key {
@@ -81,9 +77,9 @@ impl Key {
     pub(super) fn product<L: Lanes>(&self, lanes: L, input: u128) -> Element<L::Vector> {
         let mut product = Element::ONE.splat(lanes);
         product.set_lane(lanes, 0, &self.a.splat(lanes));
-        for (sixteen, word) in self.factors.iter().zip(input.to_be_bytes().as_chunks().0) {
+        for (sixteen, bytes) in self.factors.iter().zip(input.to_be_bytes().as_chunks().0) {
             for part in 0..WIDEST / L::Vector::LANES {
-                sixteen.multiply(lanes, part * L::Vector::LANES, i16::from_be_bytes(*word), &mut product);
+                sixteen.multiply(lanes, part * L::Vector::LANES, *bytes, &mut product);
             }
         }
         product.product_of_lanes()
@@ -95,9 +91,14 @@ impl Key {
     }
 
     pub fn evaluate(&self, input: u128) -> u128 {
-        let mut blocks = [input];
-        self.evaluate_each(&mut blocks);
-        blocks[0]
+        dispatch!(self.backend, |lanes| self.evaluate_one(lanes, input))
+    }
+
+    #[inline(always)]
+    fn evaluate_one<L: Lanes>(&self, lanes: L, input: u128) -> u128 {
+        let narrow = L::Narrow::from(lanes);
+        let product = self.product(lanes, input).store().splat(narrow);
+        u128::from_le_bytes(round(narrow, product.values(narrow), product.binary)[0])
     }
 
     #[inline(always)]
@@ -134,21 +135,21 @@ impl Sixteen {
         }
     }
 
-    /// Multiplies in the elements that `word` selects, for a vector of lanes from `first` on.
+    /// Multiplies in the elements that `bytes` select, for a vector of lanes from `first` on.
     #[inline(always)]
-    fn multiply<L: Lanes>(&self, lanes: L, first: usize, word: i16, product: &mut Element<L::Vector>) {
+    fn multiply<L: Lanes>(&self, lanes: L, first: usize, bytes: [u8; 2], product: &mut Element<L::Vector>) {
         let mut candidates = [product.binary; 16];
         for (candidate, row) in candidates.iter_mut().zip(&self.subsets) {
             *candidate = lanes.load(&row.0[first..]);
         }
         lanes::unrolled!(quarter in 0..4 {
-            let bit = lanes.load(&BITS[quarter].0[first..]);
-            let mask = (lanes.words(word) & bit).equals(bit);
+            let byte = lanes.words(i16::from_le_bytes([bytes[quarter / 2]; 2]));
+            let choice = byte.has_bit(lanes.load(&BITS[quarter % 2].0[first..]));
             for (sum, row) in product.logs.iter_mut().zip(&self.logs[quarter]) {
-                *sum = sum.add_bytes(lanes.load(&row.0[first..]) & mask);
+                *sum = choice.add_bytes_to(*sum, lanes.load(&row.0[first..]));
             }
             for pair in 0..8 >> quarter {
-                candidates[pair] = select(mask, candidates[2 * pair], candidates[2 * pair + 1]);
+                candidates[pair] = choice.select(candidates[2 * pair], candidates[2 * pair + 1]);
             }
         });
         product.binary = product.binary.cyclic_product(candidates[0]);
