@@ -1,68 +1,15 @@
 //! A 128-byte block: in memory, in rows, and sliced with others.
 
 use crate::backend::{Lanes, Row};
-use core::{
-    array::from_fn,
-    ops::{BitXor, BitXorAssign},
-};
-
+use core::ops::{BitXor, BitXorAssign};
 use mode::Buf;
 
 pub const BLOCK_LEN: usize = 128;
 
-/// A block as words: between kernels, and wherever blocks come one at a time.
+/// A block as words, between kernels.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 pub struct Stored(pub [u64; 16]);
-
-/// Nothing here indexes the words by a length, which would force them out of the registers.
-impl Stored {
-    #[inline(always)]
-    pub fn read(bytes: &[u8; BLOCK_LEN]) -> Self {
-        Self(from_fn(|index| u64::from_le_bytes(bytes.as_chunks().0[index])))
-    }
-
-    /// Up to a block of bytes, then `marker` and zeros if there is room.
-    #[inline(always)]
-    pub fn padded(bytes: &[u8], marker: u8) -> Self {
-        let mut block = [0; BLOCK_LEN];
-        block[..bytes.len()].copy_from_slice(bytes);
-        if let Some(next) = block.get_mut(bytes.len()) {
-            *next = marker;
-        }
-        Self::read(&block)
-    }
-
-    /// Its first `len` bytes, then zeros.
-    #[inline(always)]
-    pub fn truncated(self, len: usize) -> Self {
-        const EDGE: [[u8; BLOCK_LEN]; 2] = [[0xff; BLOCK_LEN], [0; BLOCK_LEN]];
-        let edge = Self::read(&EDGE.as_flattened()[BLOCK_LEN - len..].as_chunks().0[0]);
-        Self(from_fn(|index| self.0[index] & edge.0[index]))
-    }
-
-    /// Fills up to a block of bytes.
-    #[inline(always)]
-    pub fn write(self, bytes: &mut [u8]) {
-        bytes.copy_from_slice(&self.0.map(u64::to_le_bytes).as_flattened()[..bytes.len()]);
-    }
-
-    /// Writes the input XOR this block, for a buffer of up to a block.
-    #[inline(always)]
-    pub fn apply_stream(self, mut buffer: Buf<'_, '_>) {
-        (self ^ &Self::padded(buffer.get_in(), 0)).write(buffer.get_out());
-    }
-
-    /// Its first 32 bytes, which make a tag.
-    #[inline(always)]
-    pub fn head(&self) -> [u8; 32] {
-        let mut head = [0; 32];
-        for (bytes, word) in head.as_chunks_mut().0.iter_mut().zip(self.0) {
-            *bytes = word.to_le_bytes();
-        }
-        head
-    }
-}
 
 impl BitXorAssign<&Self> for Stored {
     #[inline]
@@ -73,17 +20,7 @@ impl BitXorAssign<&Self> for Stored {
     }
 }
 
-impl BitXor<&Self> for Stored {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitxor(mut self, other: &Self) -> Self {
-        self ^= other;
-        self
-    }
-}
-
-/// A block in vector registers.
+/// A block in registers.
 #[derive(Clone, Copy)]
 pub struct Block<R>(pub [R; 4]);
 
@@ -95,6 +32,12 @@ impl<R: Row> Block<R> {
             stored.0.as_chunks_mut().0[row] = self.0[row].words();
         }
         stored
+    }
+
+    /// Its first 32 bytes, which make a tag.
+    #[inline(always)]
+    pub fn head(self) -> [u8; 32] {
+        self.0[0].bytes()
     }
 
     #[inline(always)]
@@ -170,6 +113,12 @@ pub trait Blocks<const N: usize>: Lanes<N> {
             let output = self.load_part(&buffer.get_in()[32 * whole..], 0) ^ stream.0[whole];
             self.store_part(output, &mut buffer.get_out()[32 * whole..]);
         }
+    }
+
+    /// Mem(`mask`, `block`).
+    #[inline(always)]
+    fn mem(self, rounds: u64, mask: Block<Self::Row>, block: Block<Self::Row>) -> Block<Self::Row> {
+        self.permute(rounds, block ^ mask) ^ mask
     }
 
     /// The XOR of the first `N` blocks of `bytes`.

@@ -16,9 +16,11 @@ impl Key {
         if buffer.len() > BLOCK_LEN {
             dispatch!(self, |lanes| counter(lanes, self.rounds, mask, tag, first, buffer));
         } else if !buffer.is_empty() {
-            let mut input = Stored::padded(&tag[..32], 0);
-            input.0[15] = first;
-            self.mem(*mask, input).apply_stream(buffer);
+            dispatch_chain!(self, |lanes| {
+                let mut input = lanes.zero();
+                (input.0[0], input.0[3]) = (lanes.load(&tag.as_chunks().0[0]), lanes.row([0, 0, 0, first]));
+                lanes.apply_stream(&lanes.mem(self.rounds, lanes.block(&mask.0), input), buffer);
+            });
         }
     }
 }

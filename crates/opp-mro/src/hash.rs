@@ -29,8 +29,12 @@ impl Hash {
         if data.len() > BLOCK_LEN {
             dispatch!(key, |lanes| self.absorb_on(lanes, key.rounds, data));
         } else if !data.is_empty() {
-            self.sum ^= &key.mem(self.mask, Stored::padded(data, PAD));
-            self.mask = self.mask.phi::<1>();
+            dispatch_chain!(key, |lanes| {
+                let mask = lanes.block(&self.mask.0);
+                let sum =
+                    lanes.block(&self.sum.0) ^ lanes.mem(key.rounds, mask, lanes.read_padded(data, PAD));
+                (self.mask, self.sum) = (mask.phi().store(), sum.store());
+            });
         }
     }
 

@@ -1,9 +1,8 @@
 //! The key, and the blocks that the modes start from.
 
 use crate::{
-    backend,
-    block::{BLOCK_LEN, Stored},
-    permutation::{FORWARD, permute_slices},
+    backend::{self, Lanes},
+    block::Block,
 };
 use lanes::cpu::Backend;
 
@@ -15,41 +14,33 @@ pub struct Key {
     bytes: [u8; 32],
     pub rounds: u64,
     pub backend: Backend,
+    pub chain_backend: Backend,
 }
 
 impl Key {
     #[inline]
     pub fn new(bytes: &[u8; 32], rounds: usize) -> Self {
-        Self { bytes: *bytes, rounds: rounds as u64, backend: backend::best() }
+        let (backend, chain_backend) = (backend::best(), backend::best_for_chains());
+        Self { bytes: *bytes, rounds: rounds as u64, backend, chain_backend }
     }
 
     /// P(`iv` ‖ zeros ‖ `parameters` ‖ K), for an IV of `LEN` bytes.
     #[inline(always)]
-    pub fn initial_block<const LEN: usize>(&self, iv: &[u8], parameters: [u64; 4]) -> Stored {
-        let mut bytes = [0; BLOCK_LEN];
-        bytes[..LEN].copy_from_slice(&iv[..LEN]);
-        bytes[96..].copy_from_slice(&self.bytes);
-        let mut block = Stored::read(&bytes);
-        block.0[8..12].copy_from_slice(&parameters);
-        self.permute(block)
+    pub fn initial_block<L: Lanes<N>, const N: usize, const LEN: usize>(
+        &self,
+        lanes: L,
+        iv: &[u8],
+        parameters: [u64; 4],
+    ) -> Block<L::Row> {
+        let mut first = [0; 32];
+        first[..LEN].copy_from_slice(&iv[..LEN]);
+        let rows = [lanes.load(&first), lanes.row([0; 4]), lanes.row(parameters), lanes.load(&self.bytes)];
+        lanes.permute(self.rounds, Block(rows))
     }
 
     /// MEM's L.
     #[inline(always)]
-    pub fn first_mask(&self, nonce: &[u8]) -> Stored {
-        self.initial_block::<16>(nonce, [0, 0, self.rounds, TAG_BITS])
-    }
-
-    /// P, in general registers, whose latency is never longer than the vectors' and often half of it.
-    #[inline(always)]
-    pub fn permute(&self, mut block: Stored) -> Stored {
-        permute_slices::<u64, FORWARD>(self.rounds, &mut block.0);
-        block
-    }
-
-    /// Mem(`mask`, `block`).
-    #[inline(always)]
-    pub fn mem(&self, mask: Stored, block: Stored) -> Stored {
-        self.permute(block ^ &mask) ^ &mask
+    pub fn first_mask<L: Lanes<N>, const N: usize>(&self, lanes: L, nonce: &[u8]) -> Block<L::Row> {
+        self.initial_block::<L, N, 16>(lanes, nonce, [0, 0, self.rounds, TAG_BITS])
     }
 }

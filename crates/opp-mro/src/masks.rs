@@ -11,40 +11,31 @@ use mode::Secret;
 type Mask = masking::Lfsr1024x64;
 
 impl<R: Row> Block<R> {
-    /// φ, without leaving the vector registers.
+    /// φ, without leaving the registers.
     #[inline(always)]
     pub fn phi(self) -> Self {
         let [a, b, c, d] = self.0;
         let e = a.rotr(64 - 53) ^ b.window(c, 1).shl(13);
         Self([a.window(b, 1), b.window(c, 1), c.window(d, 1), d.window(e, 1)])
     }
-}
-
-impl Stored {
-    /// The mask `STEPS` on. The LFSR's words overlap, so that is a window on them.
-    #[inline(always)]
-    pub fn phi<const STEPS: usize>(&self) -> Self {
-        let mut words = [0; 18];
-        words[..16].copy_from_slice(&self.0);
-        Mask::extend(&mut words);
-        Self(core::array::from_fn(|index| words[index + STEPS]))
-    }
 
     #[inline(always)]
     pub fn beta(self) -> Self {
-        self.phi::<1>() ^ &self
+        self.phi() ^ self
     }
 
     #[inline(always)]
     pub fn beta_squared(self) -> Self {
-        self.phi::<2>() ^ &self
+        self.phi().phi() ^ self
     }
 
     #[inline(always)]
     pub fn gamma(self) -> Self {
-        self.phi::<2>() ^ &self.beta()
+        self.phi().phi() ^ self.beta()
     }
+}
 
+impl Stored {
     /// The mask `bytes` further on in the message.
     pub fn skip(&self, bytes: u64) -> Self {
         Self(*Mask::from_words(self.0).jump(bytes / BLOCK_LEN as u64).words())

@@ -2,11 +2,12 @@
 
 use crate::{
     RoundCount, Rounds,
-    block::{BLOCK_LEN, Stored},
+    block::{BLOCK_LEN, Blocks, Stored},
     key::{Key, MAX_LEN},
     permutation::{BACKWARD, FORWARD, permute_slices},
 };
 use aead::{Error, Result};
+use lanes::cpu::Portable;
 use mode::Secret;
 
 /// Applies `ROUNDS` rounds of BLAKE2b, without message words or constants, to sixteen little-endian words.
@@ -19,9 +20,10 @@ where
 
 /// P(`block` ^ `mask`) ^ `mask`, or the same with the inverse.
 fn masked<const INVERSE: bool>(rounds: u64, mask: &Stored, block: &mut [u8; BLOCK_LEN]) {
-    let mut state = Secret::new(Stored::read(block) ^ mask);
+    let mask = Secret::new(Portable.block(&mask.0));
+    let mut state = Secret::new((Portable.read(block) ^ *mask).store());
     permute_slices::<u64, INVERSE>(rounds, &mut state.0);
-    (*state ^ mask).write(block);
+    (Portable.block(&state.0) ^ *mask).write(block);
 }
 
 /// The coordinates of the mask γ^k β^j φ^i (L).
@@ -49,7 +51,7 @@ where
 {
     /// Derives the first mask.
     pub fn new(key: &[u8; 32], nonce: &[u8; 16]) -> Self {
-        Self(Secret::new(Secret::new(Key::new(key, ROUNDS)).first_mask(nonce)))
+        Self(Secret::new(Secret::new(Key::new(key, ROUNDS)).first_mask(Portable, nonce).store()))
     }
 
     /// Encrypts one block, in time logarithmic in `tweak.i`.
@@ -80,8 +82,9 @@ where
         if i > MAX_LEN / BLOCK_LEN as u64 || j >= 4 || k >= 2 {
             return Err(Error);
         }
-        let mask = Secret::new((0..j).fold(self.0.skip(i * BLOCK_LEN as u64), |mask, _| mask.beta()));
-        let mask = Secret::new(if k == 1 { mask.gamma() } else { *mask });
+        let mask = Secret::new(self.0.skip(i * BLOCK_LEN as u64));
+        let mask = Secret::new((0..j).fold(Portable.block(&mask.0), |mask, _| mask.beta()));
+        let mask = Secret::new(if k == 1 { mask.gamma() } else { *mask }.store());
         masked::<INVERSE>(ROUNDS as u64, &mask, block);
         Ok(())
     }

@@ -1,7 +1,8 @@
 //! MRO: a parallel hash, then counter mode from the tag.
 
 use crate::{
-    block::{BLOCK_LEN, Stored},
+    backend::Lanes,
+    block::{BLOCK_LEN, Blocks, Stored},
     hash::Hash,
     key::{Key, MAX_LEN},
 };
@@ -18,8 +19,8 @@ impl From<Key> for Mro {
 
 #[derive(Clone)]
 pub struct State {
-    /// L, or δ(0, 0, 0).
-    first_mask: Stored,
+    /// δ(0, 1, 0).
+    message_mask: Stored,
     /// δ(0, 0, 1).
     counter_mask: Stored,
     hash: Hash,
@@ -44,9 +45,17 @@ impl HeaderFirst for Mro {
     type HeaderChunk = [u8; BLOCK_LEN];
 
     fn start_header<'a>(&self, nonce: &[u8], _: u64) -> Self::State<'a> {
-        let first_mask = self.0.first_mask(nonce);
-        let hash = Hash::new(first_mask);
-        State { first_mask, counter_mask: first_mask.gamma(), hash, header_len: 0, message_len: 0 }
+        dispatch_chain!(self.0, |lanes| {
+            let first = self.0.first_mask(lanes, nonce);
+            let (message_mask, counter_mask) = (first.beta().store(), first.gamma().store());
+            State {
+                message_mask,
+                counter_mask,
+                hash: Hash::new(first.store()),
+                header_len: 0,
+                message_len: 0,
+            }
+        })
     }
 
     fn header_chunks(&self, state: &mut State, chunks: &[u8]) {
@@ -56,7 +65,7 @@ impl HeaderFirst for Mro {
 
     fn header_end(&self, state: &mut State, rest: &[u8]) {
         self.header_chunks(state, rest);
-        state.hash.mask = state.first_mask.beta();
+        state.hash.mask = state.message_mask;
     }
 }
 
@@ -70,10 +79,11 @@ impl Authenticate for Mro {
 
     fn tag(&self, state: &mut State, rest: &[u8]) -> [u8; 32] {
         self.absorb(state, rest);
-        let mut sum = state.hash.sum;
-        sum.0[14] ^= state.header_len;
-        sum.0[15] ^= state.message_len;
-        self.0.mem(state.first_mask.beta_squared(), sum).head()
+        dispatch_chain!(self.0, |lanes| {
+            let mut sum = lanes.block(&state.hash.sum.0);
+            sum.0[3] = sum.0[3] ^ lanes.row([0, 0, state.header_len, state.message_len]);
+            lanes.mem(self.0.rounds, lanes.block(&state.message_mask.0).beta(), sum).head()
+        })
     }
 }
 

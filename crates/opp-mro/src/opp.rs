@@ -2,7 +2,7 @@
 
 use crate::{
     backend::Lanes,
-    block::{BLOCK_LEN, Blocks, Stored},
+    block::{BLOCK_LEN, Block, Blocks, Stored},
     hash::{Hash, PAD},
     key::{Key, MAX_LEN},
     masks::Windows,
@@ -47,7 +47,10 @@ impl HeaderFirst for Opp {
     type HeaderChunk = [u8; BLOCK_LEN];
 
     fn start_header<'a>(&self, nonce: &[u8], _: u64) -> Self::State<'a> {
-        State::new(self.0.first_mask(nonce))
+        dispatch_chain!(self.0, |lanes| {
+            let first = self.0.first_mask(lanes, nonce);
+            State { header: Hash::new(first.store()), mask: first.gamma().store(), sum: Stored::default() }
+        })
     }
 
     fn header_chunks(&self, state: &mut State, chunks: &[u8]) {
@@ -58,7 +61,8 @@ impl HeaderFirst for Opp {
         let (blocks, tail) = rest.split_at(rest.len() - rest.len() % BLOCK_LEN);
         header.absorb(&self.0, blocks);
         if !tail.is_empty() {
-            header.mask = header.mask.beta();
+            let mask = &header.mask;
+            header.mask = dispatch_chain!(self.0, |lanes| lanes.block(&mask.0).beta().store());
             header.absorb(&self.0, tail);
         }
     }
@@ -83,7 +87,10 @@ impl OnePass for Opp {
 
 impl Opp {
     fn only_a_tail(&self, direction: Direction, nonce: &[u8], tail: Buf<'_, '_>) -> [u8; 32] {
-        State::new(self.0.first_mask(nonce)).tail_and_tag(&self.0, direction, tail)
+        dispatch_chain!(self.0, |lanes| {
+            let mask = self.0.first_mask(lanes, nonce).gamma();
+            self.tail_and_tag(lanes, direction, mask, lanes.zero(), tail).head()
+        })
     }
 
     fn finish(&self, state: &mut State, direction: Direction, mut buffer: Buf<'_, '_>) -> [u8; 32] {
@@ -91,7 +98,33 @@ impl Opp {
         if whole > 0 {
             self.chunks(state, direction, take(&mut buffer, whole));
         }
-        state.tail_and_tag(&self.0, direction, buffer)
+        dispatch_chain!(self.0, |lanes| {
+            let (mask, sum) = (lanes.block(&state.mask.0), lanes.block(&state.sum.0));
+            (self.tail_and_tag(lanes, direction, mask, sum, buffer) ^ lanes.block(&state.header.sum.0)).head()
+        })
+    }
+
+    /// Ends the message, and returns its share of the tag.
+    #[inline(always)]
+    fn tail_and_tag<L: Lanes<N>, const N: usize>(
+        &self,
+        lanes: L,
+        direction: Direction,
+        mut mask: Block<L::Row>,
+        mut sum: Block<L::Row>,
+        mut tail: Buf<'_, '_>,
+    ) -> Block<L::Row> {
+        if !tail.is_empty() {
+            mask = mask.beta();
+            if direction == Direction::Seal {
+                sum ^= lanes.read_padded(tail.get_in(), PAD);
+            }
+            lanes.apply_stream(&lanes.mem(self.0.rounds, mask, lanes.zero()), tail.reborrow());
+            if direction == Direction::Open {
+                sum ^= lanes.read_padded(tail.get_out(), PAD);
+            }
+        }
+        lanes.mem(self.0.rounds, mask.beta_squared(), sum)
     }
 }
 
@@ -126,11 +159,6 @@ impl Seek for Opp {
 }
 
 impl State {
-    #[inline(always)]
-    fn new(first: Stored) -> Self {
-        Self { header: Hash::new(first), mask: first.gamma(), sum: Stored::default() }
-    }
-
     /// C_i = Mem(δ(i, 0, 1), M_i), or the inverse, and the sum of the M_i.
     #[inline(always)]
     fn blocks<L: Lanes<N>, const N: usize, const INVERSE: bool>(
@@ -189,18 +217,5 @@ impl State {
             masks.advance::<N>();
         }
         (self.mask, self.sum) = (masks.first(), sum.store());
-    }
-
-    #[inline(always)]
-    fn tail_and_tag(&self, key: &Key, direction: Direction, mut tail: Buf<'_, '_>) -> [u8; 32] {
-        let (mut mask, mut sum) = (self.mask, self.sum);
-        if !tail.is_empty() {
-            mask = mask.beta();
-            let (input, stream) = (Stored::padded(tail.get_in(), PAD), key.mem(mask, Stored::default()));
-            let output = input ^ &stream.truncated(tail.len());
-            sum ^= &if direction == Direction::Seal { input } else { output };
-            output.write(tail.get_out());
-        }
-        (key.mem(mask.beta_squared(), sum) ^ &self.header.sum).head()
     }
 }

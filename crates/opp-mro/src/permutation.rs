@@ -65,9 +65,12 @@ pub fn permute_slices<W: Words, const INVERSE: bool>(rounds: u64, slices: &mut [
     }
 }
 
-/// Permutes two blocks in rows, side by side.
+/// Permutes one or two blocks in rows, side by side.
 #[inline(always)]
-fn permute_two<R: Row, const INVERSE: bool>(rounds: u64, mut blocks: [Block<R>; 2]) -> [Block<R>; 2] {
+pub fn permute_rows<R: Row, const COUNT: usize, const INVERSE: bool>(
+    rounds: u64,
+    mut blocks: [Block<R>; COUNT],
+) -> [Block<R>; COUNT] {
     /// Lines the diagonals up (`by` 1), or back (`by` 3). Row b, which G finishes last, stays where it is.
     #[inline(always)]
     fn turn<R: Row>([a, b, c, d]: [R; 4], by: usize) -> [R; 4] {
@@ -100,7 +103,7 @@ pub fn permute_some<L: Lanes<N>, const N: usize, const INVERSE: bool>(
                     permute_slices::<u64, INVERSE>(rounds, &mut words);
                     *one = lanes.block(&words);
                 }
-                [one, two] if N > 2 => [*one, *two] = permute_two::<_, INVERSE>(rounds, [*one, *two]),
+                [one, two] if N > 2 => [*one, *two] = permute_rows::<_, 2, INVERSE>(rounds, [*one, *two]),
                 _ => lanes.permute_several::<INVERSE>(rounds, batch),
             }
         }

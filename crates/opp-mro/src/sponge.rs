@@ -3,7 +3,8 @@
 //! The state here is one permutation ahead of the specification's: a block X makes it P(S ^ X).
 
 use crate::{
-    block::{BLOCK_LEN, Stored},
+    backend::{Lanes, Row},
+    block::{BLOCK_LEN, Blocks, Stored},
     key::{Key, MAX_LEN, TAG_BITS},
 };
 use lanes::bytes::take;
@@ -33,46 +34,60 @@ pub struct State {
     message_len: u64,
 }
 
-/// A sponge is one chain of permutations, so it stays in general registers on every back end.
 impl Key {
     fn start_sponge(&self, nonce: &[u8]) -> State {
-        let sponge = self.initial_block::<16>(nonce, [0, self.rounds, TAG_BITS, 0]);
-        let mut counter_mask = sponge.phi::<1>();
-        counter_mask.0[..4].fill(0);
-        State { sponge, counter_mask, header_len: 0, message_len: 0 }
+        dispatch_chain!(self, |lanes| {
+            let sponge = self.initial_block::<_, _, 16>(lanes, nonce, [0, self.rounds, TAG_BITS, 0]);
+            let mut counter_mask = sponge.phi();
+            counter_mask.0[0] = lanes.row([0; 4]);
+            State {
+                sponge: sponge.store(),
+                counter_mask: counter_mask.store(),
+                header_len: 0,
+                message_len: 0,
+            }
+        })
     }
 
     /// Absorbs the blocks of `data`, the last filled with zeros.
     fn soak(&self, stored: &mut Stored, data: &[u8]) {
         let (blocks, tail) = data.as_chunks::<BLOCK_LEN>();
-        let mut sponge = *stored;
-        for block in blocks {
-            sponge = self.permute(sponge ^ &Stored::read(block));
-        }
-        *stored = if tail.is_empty() { sponge } else { self.permute(sponge ^ &Stored::padded(tail, 0)) };
+        dispatch_chain!(self, |lanes| {
+            let mut sponge = lanes.block(&stored.0);
+            for block in blocks {
+                sponge = lanes.permute(self.rounds, sponge ^ lanes.read(block));
+            }
+            if !tail.is_empty() {
+                sponge = lanes.permute(self.rounds, sponge ^ lanes.read_padded(tail, 0));
+            }
+            *stored = sponge.store();
+        })
     }
 
     fn sponge_tag(&self, state: &State) -> [u8; 32] {
-        let mut sponge = state.sponge;
-        sponge.0[0] ^= state.header_len;
-        sponge.0[1] ^= state.message_len;
-        self.permute(sponge).head()
+        dispatch_chain!(self, |lanes| {
+            let mut sponge = lanes.block(&state.sponge.0);
+            sponge.0[0] = sponge.0[0] ^ lanes.row([state.header_len, state.message_len, 0, 0]);
+            lanes.permute(self.rounds, sponge).head()
+        })
     }
 
     /// MRS's encryption: the ciphertext replaces the state's first bytes.
     fn duplex<const OPEN: bool>(&self, tag: &[u8], mut buffer: Buf<'_, '_>) {
-        let mut sponge = self.initial_block::<32>(tag, [0, self.rounds, TAG_BITS, 1]);
-        while buffer.len() > RATE {
-            let mut block = take(&mut buffer, RATE);
-            for index in 0..RATE / 8 {
-                let input = u64::from_le_bytes(block.get_in().as_chunks().0[index]);
-                let output = sponge.0[index] ^ input;
-                block.get_out().as_chunks_mut().0[index] = output.to_le_bytes();
-                sponge.0[index] = if OPEN { input } else { output };
+        dispatch_chain!(self, |lanes| {
+            let mut sponge = self.initial_block::<_, _, 32>(lanes, tag, [0, self.rounds, TAG_BITS, 1]);
+            while buffer.len() > RATE {
+                let mut block = take(&mut buffer, RATE);
+                for row in 0..RATE / 32 {
+                    let input = lanes.load(&block.get_in().as_chunks().0[row]);
+                    let output = sponge.0[row] ^ input;
+                    block.get_out().as_chunks_mut().0[row] = output.bytes();
+                    sponge.0[row] = if OPEN { input } else { output };
+                }
+                sponge = lanes.permute(self.rounds, sponge);
             }
-            sponge = self.permute(sponge);
-        }
-        sponge.apply_stream(buffer);
+            lanes.apply_stream(&{ sponge }, buffer);
+        })
     }
 }
 

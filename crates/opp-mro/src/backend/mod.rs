@@ -13,12 +13,15 @@ mod avx512;
 mod neon;
 mod portable;
 
-use crate::{block::Block, permutation::permute_batch};
+use crate::{
+    block::Block,
+    permutation::{FORWARD, permute_batch, permute_rows},
+};
 use core::ops::BitXor;
 use lanes::{
     Buf,
     bytes::{load_short, store_short},
-    cpu::{Backend, Token},
+    cpu::{Backend, Token, has_quick_vectors},
 };
 
 #[inline]
@@ -29,6 +32,18 @@ pub fn best() -> Backend {
 macro_rules! dispatch {
     ($key:expr, |$lanes:ident| $body:expr) => {
         lanes::dispatch!($key.backend, [Avx512, Avx2], [Neon], |$lanes| $body)
+    };
+}
+
+/// The back end for one block at a time, where only latency counts.
+#[inline]
+pub fn best_for_chains() -> Backend {
+    if has_quick_vectors() { best() } else { Backend::Portable }
+}
+
+macro_rules! dispatch_chain {
+    ($key:expr, |$lanes:ident| $body:expr) => {
+        lanes::dispatch!($key.chain_backend, [Avx512, Avx2], [], |$lanes| $body)
     };
 }
 
@@ -139,6 +154,12 @@ pub trait Lanes<const N: usize>: Token {
                 buffer.get_out().as_chunks_mut().0[place] = output.bytes();
             }
         }
+    }
+
+    /// P on one block.
+    #[inline(always)]
+    fn permute(self, rounds: u64, block: Block<Self::Row>) -> Block<Self::Row> {
+        permute_rows::<_, 1, FORWARD>(rounds, [block])[0]
     }
 
     /// Permutes up to `N` blocks as slices.

@@ -1,6 +1,10 @@
 //! One block at a time, in general registers.
 
 use super::{Lanes, Row, Words};
+use crate::{
+    block::{Block, Blocks},
+    permutation::{FORWARD, permute_slices},
+};
 use core::ops::BitXor;
 use lanes::cpu::Portable;
 
@@ -114,5 +118,13 @@ impl Lanes<1> for Portable {
     #[inline(always)]
     fn slices_to_rows(self, slices: [u64; 4]) -> [Quad; 1] {
         [Quad(slices)]
+    }
+
+    /// One G after another, which spills less than four in step.
+    #[inline(always)]
+    fn permute(self, rounds: u64, block: Block<Quad>) -> Block<Quad> {
+        let mut words = block.store().0;
+        permute_slices::<u64, FORWARD>(rounds, &mut words);
+        self.block(&words)
     }
 }
