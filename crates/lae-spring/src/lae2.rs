@@ -80,9 +80,9 @@ impl Lae2 {
     fn finish(&self, state: &mut State, direction: Direction, buffer: Buf<'_, '_>) -> [u8; 16] {
         self.chunks(state, direction, buffer);
         let lengths = u128::from(8 * state.header_len) << 64 | u128::from(8 * state.stream.len);
-        let mut mask = [0];
+        let mut mask = [[0; 16]];
         self.counter.evaluate(&state.stream.prefix, 0, &mut mask);
-        (product(state.y ^ lengths, self.hash_key) ^ mask[0]).to_be_bytes()
+        (product(state.y ^ lengths, self.hash_key) ^ u128::from_le_bytes(mask[0])).to_be_bytes()
     }
 }
 

@@ -25,11 +25,12 @@ impl Stream {
 
     /// Encrypts or decrypts up to a slab.
     pub fn apply(&mut self, key: &CounterKey, mut slab: Buf<'_, '_>) {
-        let mut blocks = Secret::new([[0; 8]; SLAB_CHUNKS]);
+        let mut blocks = Secret::new([[[0; 16]; 8]; SLAB_CHUNKS]);
         let first = self.len / CHUNK_LEN as u64 * 8 + 1;
         key.evaluate(&self.prefix, first, &mut blocks.as_flattened_mut()[..count(slab.len())]);
         self.len += slab.len() as u64;
         for blocks in blocks.iter() {
+            let blocks = &blocks.map(u128::from_le_bytes);
             if slab.len() < CHUNK_LEN {
                 let len = slab.len();
                 return slab.xor_in2out(&pack(blocks)[..len]);

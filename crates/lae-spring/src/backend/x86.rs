@@ -190,27 +190,38 @@ impl Choice<Zmm> for Opmask {
     #[inline(always)]
     fn select(self, otherwise: Zmm, chosen: Zmm) -> Zmm {
         // SAFETY: the vectors prove AVX-512.
-        Zmm(unsafe { _mm512_mask_blend_epi8(self.0, in_register(otherwise.0), in_register(chosen.0)) })
+        Zmm(unsafe { masked_blend(self.0, otherwise.0, chosen.0) })
     }
 
     #[inline(always)]
     fn add_bytes_to(self, sum: Zmm, term: Zmm) -> Zmm {
         // SAFETY: the vectors prove AVX-512.
-        Zmm(unsafe { _mm512_mask_add_epi8(sum.0, self.0, sum.0, in_register(term.0)) })
+        Zmm(unsafe { masked_add(self.0, sum.0, term.0) })
     }
 }
 
-/// Keeps a load apart from its masked use. The compiler would otherwise make one masked load of them, whose memory
-/// accesses may depend on the mask.
-#[inline]
-#[target_feature(enable = "avx512f")]
-fn in_register(mut vector: __m512i) -> __m512i {
-    // MemorySanitizer takes assembly for a use of the secret.
-    if cfg!(not(masked_aead_taint)) {
-        // SAFETY: the assembly is empty.
-        unsafe {
-            core::arch::asm!("/* {0} */", inout(zmm_reg) vector, options(pure, nomem, nostack, preserves_flags))
-        };
-    }
-    vector
+/// One masked instruction, on registers. From an intrinsic the compiler could make a masked load, whose memory accesses
+/// may depend on the mask. MemorySanitizer gets the intrinsic, since it takes assembly for a use of the secret.
+macro_rules! masked {
+    ($name:ident($mask:ident, $ours:ident, $theirs:ident) = $instruction:literal or $intrinsic:expr) => {
+        #[inline]
+        #[target_feature(enable = "avx512f,avx512bw")]
+        fn $name($mask: __mmask64, mut $ours: __m512i, $theirs: __m512i) -> __m512i {
+            if cfg!(masked_aead_taint) {
+                return $intrinsic;
+            }
+            // SAFETY: the instruction needs only this function's features, and touches only its operands.
+            unsafe {
+                core::arch::asm!(
+                    concat!($instruction, " {0}{{{1}}}, {0}, {2}"),
+                    inout(zmm_reg) $ours, in(kreg) $mask, in(zmm_reg) $theirs,
+                    options(pure, nomem, nostack, preserves_flags),
+                )
+            };
+            $ours
+        }
+    };
 }
+
+masked!(masked_blend(mask, a, b) = "vpblendmb" or _mm512_mask_blend_epi8(mask, a, b));
+masked!(masked_add(mask, a, b) = "vpaddb" or _mm512_mask_add_epi8(a, mask, a, b));

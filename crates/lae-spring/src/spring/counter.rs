@@ -82,13 +82,13 @@ impl CounterKey {
         Prefix(dispatch!(self.key.backend, |lanes| self.key.product(lanes, nonce).store()))
     }
 
-    /// The outputs for i = `first` on, all under 2^32.
-    pub fn evaluate(&self, prefix: &Prefix, first: u64, outputs: &mut [u128]) {
+    /// The outputs, as little-endian integers, for i = `first` on, all under 2^32.
+    pub fn evaluate(&self, prefix: &Prefix, first: u64, outputs: &mut [Lane]) {
         dispatch!(self.key.backend, |lanes| self.evaluate_on(lanes, prefix, first, outputs));
     }
 
     #[inline(always)]
-    fn evaluate_on<L: Lanes>(&self, lanes: L, prefix: &Prefix, first: u64, mut outputs: &mut [u128]) {
+    fn evaluate_on<L: Lanes>(&self, lanes: L, prefix: &Prefix, first: u64, mut outputs: &mut [Lane]) {
         let (mut group, mut skipped) = (first >> GROUP_BITS, first as usize % GROUP);
         let mut base = self.times_factors(lanes, prefix.0.splat(lanes), gray(group) << GROUP_BITS);
         loop {
@@ -119,7 +119,7 @@ impl CounterKey {
         base: &Element<L::Vector>,
         backwards: bool,
         skipped: usize,
-        outputs: &mut [u128],
+        outputs: &mut [Lane],
     ) {
         let (width, flip) = (L::Vector::LANES, if backwards { GROUP - 1 } else { 0 });
         let mut factors = [Factor::new(lanes, base.binary); 16];
@@ -136,7 +136,7 @@ impl CounterKey {
             let blocks = round(lanes, values, base.binary.cyclic_product(lanes.load(&self.binary[entry..])));
             for (lane, block) in blocks[..width].iter().enumerate() {
                 if let Some(output) = outputs.get_mut(((entry + lane) ^ flip).wrapping_sub(skipped)) {
-                    *output = u128::from_le_bytes(*block);
+                    *output = *block;
                 }
             }
         }

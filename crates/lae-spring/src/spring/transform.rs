@@ -90,7 +90,17 @@ pub fn parities<L: Lanes>(lanes: L, mut values: Values<L::Vector>) -> L::Vector 
     }
     stage(lanes, &mut values, 2, &TWIDDLES[15..]);
     stage(lanes, &mut values, 4, &TWIDDLES[19..]);
-    stage(lanes, &mut values, 8, &TWIDDLES[21..]);
+    for first in 0..8 {
+        let (a, b) = (values[first], values[first + 8]);
+        values[first] = a.add(b);
+        // The last factor is 16 in size. Terms that either of the last two stages reduced differ by under 600, so their
+        // product is within the rounding's bound as it stands.
+        values[first + 8] = if first < 2 {
+            TWIDDLES[21].splat(lanes).times(lanes, a.sub(b))
+        } else {
+            a.sub(b).mul_low(lanes.words(const { power_of_three(256 - reverse(1)) }))
+        };
+    }
 
     values[0] = const { Factor::constant([1; 8]) }.splat(lanes).times(lanes, values[0]);
     for value in &mut values {
