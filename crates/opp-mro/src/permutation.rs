@@ -65,7 +65,7 @@ pub fn permute_slices<W: Words, const INVERSE: bool>(rounds: u64, slices: &mut [
     }
 }
 
-/// Permutes one or two blocks in rows, side by side.
+/// Permutes a few blocks in rows, side by side.
 #[inline(always)]
 pub fn permute_rows<R: Row, const COUNT: usize, const INVERSE: bool>(
     rounds: u64,
@@ -88,7 +88,7 @@ pub fn permute_rows<R: Row, const COUNT: usize, const INVERSE: bool>(
     blocks
 }
 
-/// Permutes any number of independent blocks side by side. Every short path shares this one copy of the code.
+/// Permutes from one to `N` independent blocks side by side. Every short path shares this one copy of the code.
 #[inline(always)]
 pub fn permute_some<L: Lanes<N>, const N: usize, const INVERSE: bool>(
     lanes: L,
@@ -96,16 +96,14 @@ pub fn permute_some<L: Lanes<N>, const N: usize, const INVERSE: bool>(
     blocks: &mut [Block<L::Row>],
 ) {
     lanes::enter!(lanes, {
-        for batch in blocks.chunks_mut(N) {
-            match batch {
-                [one] => {
-                    let mut words = one.store().0;
-                    permute_slices::<u64, INVERSE>(rounds, &mut words);
-                    *one = lanes.block(&words);
-                }
-                [one, two] if N > 2 => [*one, *two] = permute_rows::<_, 2, INVERSE>(rounds, [*one, *two]),
-                _ => lanes.permute_several::<INVERSE>(rounds, batch),
+        match blocks {
+            [one] => {
+                let mut words = one.store().0;
+                permute_slices::<u64, INVERSE>(rounds, &mut words);
+                *one = lanes.block(&words);
             }
+            [one, two] if N > 2 => [*one, *two] = permute_rows::<_, 2, INVERSE>(rounds, [*one, *two]),
+            _ => lanes.permute_several::<INVERSE>(rounds, blocks),
         }
     });
 }

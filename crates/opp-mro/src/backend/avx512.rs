@@ -2,11 +2,14 @@
 //! keeps half of a recent core idle.
 
 use super::{Lanes, Several, Words, avx2::Ymm};
-use crate::{block::Block, permutation::permute_batch};
+use crate::{
+    block::Block,
+    permutation::{permute_batch, permute_rows},
+};
 use core::{arch::x86_64::*, mem::transmute, ops::BitXor};
 use lanes::{
     Buf,
-    cpu::{Avx512, Token},
+    cpu::{Avx512, Token, has_quick_vectors},
 };
 
 /// Made only from a proof of AVX-512.
@@ -184,10 +187,22 @@ impl Lanes<16> for Avx512 {
 
     #[inline(always)]
     fn permute_several<const INVERSE: bool>(self, rounds: u64, blocks: &mut [Block<Self::Row>]) {
-        if blocks.len() <= 8 {
-            permute_batch::<_, 8, INVERSE>(Eight(self), rounds, blocks)
-        } else {
-            permute_batch::<_, 16, INVERSE>(self, rounds, blocks)
+        // Cores with quick vectors have at most two 512-bit units, where spare lanes cost more than a second pass does.
+        if blocks.len() > 12 || blocks.len() > 8 && !has_quick_vectors() {
+            return permute_batch::<_, 16, INVERSE>(self, rounds, blocks);
+        }
+        for part in blocks.chunks_mut(8) {
+            if part.len() > 4 {
+                permute_batch::<_, 8, INVERSE>(Eight(self), rounds, part);
+            } else {
+                // Spare places repeat the last block, so they may overwrite it.
+                let last = part.len() - 1;
+                let four = [part[0], part[1.min(last)], part[2.min(last)], part[3.min(last)]];
+                let four = permute_rows::<_, 4, INVERSE>(rounds, four);
+                lanes::unrolled!(index in 0..4 {
+                    part[index.min(last)] = four[index];
+                });
+            }
         }
     }
 
