@@ -38,17 +38,6 @@ impl Expanded for CounterKey {
 constructors!(impl[] Spring, CounterKey, Self(Secret::new(CounterKey::BLANK)), |this| this.0);
 mode::opaque!(impl[] Spring, named "Spring");
 
-/// Lets `process` replace the blocks, as integers.
-fn as_integers(blocks: &mut [[u8; 16]], mut process: impl FnMut(&mut [u128])) {
-    let mut integers = Secret::new([0; BATCH]);
-    for batch in blocks.chunks_mut(BATCH) {
-        let integers = &mut integers[..batch.len()];
-        integers.iter_mut().zip(&*batch).for_each(|(integer, block)| *integer = u128::from_be_bytes(*block));
-        process(integers);
-        batch.iter_mut().zip(integers).for_each(|(block, integer)| *block = integer.to_be_bytes());
-    }
-}
-
 impl Spring {
     /// The output for one input, which may be secret.
     pub fn evaluate(&self, input: &[u8; 16]) -> [u8; 16] {
@@ -57,7 +46,16 @@ impl Spring {
 
     /// Replaces each input, which may be secret, with its output. That is faster than one by one.
     pub fn evaluate_each(&self, blocks: &mut [[u8; 16]]) {
-        as_integers(blocks, |integers| self.0.key.evaluate_each(integers));
+        let mut integers = Secret::new([0; BATCH]);
+        for batch in blocks.chunks_mut(BATCH) {
+            let integers = &mut integers[..batch.len()];
+            integers
+                .iter_mut()
+                .zip(&*batch)
+                .for_each(|(integer, block)| *integer = u128::from_be_bytes(*block));
+            self.0.key.evaluate_each(integers);
+            batch.iter_mut().zip(integers).for_each(|(block, integer)| *block = integer.to_be_bytes());
+        }
     }
 
     /// The outputs for `prefix` ‖ be32(gray(i)), from the public i = `first` on. That is several times faster again.
@@ -70,12 +68,9 @@ impl Spring {
         first: u32,
         outputs: &mut [[u8; 16]],
     ) -> aead::Result<()> {
-        let (prefix, mut next) = (Secret::new(self.0.prefix(nonce_block(prefix))), first.into());
-        one_call::advance(next, outputs.len(), 1 << 32)?;
-        as_integers(outputs, |integers| {
-            self.0.evaluate(&prefix, next, integers);
-            next += integers.len() as u64;
-        });
+        one_call::advance(first.into(), outputs.len(), 1 << 32)?;
+        self.0.evaluate(&Secret::new(self.0.prefix(nonce_block(prefix))), first.into(), outputs);
+        outputs.iter_mut().for_each(|output| output.reverse());
         Ok(())
     }
 }
