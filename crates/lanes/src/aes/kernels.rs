@@ -1,6 +1,6 @@
 //! The three loops that all the block-cipher modes are made of. Each takes whole blocks.
 
-use super::{BATCH, Block, Cipher, Vector};
+use super::{BATCH, Block, Cipher, Vector, WIDEST};
 use crate::{Buf, bytes::take};
 
 /// A mask for each block in turn.
@@ -20,13 +20,25 @@ pub trait Masks<C: Cipher> {
 
 /// Runs `body` on each batch, and then on each remaining vector, with its masks and its length in bytes. The last
 /// vectors do not depend on each other, so the CPU overlaps them.
+///
+/// With `ahead`, masks are made a batch early, beside the rounds. That pays only if the registers have room for them.
 macro_rules! for_each {
-    ($cipher:ident, $source:ident, $len:expr, |$masks:ident, $step:ident| $body:block) => {
+    ($cipher:ident, $source:ident, $len:expr, ahead = $ahead:expr, |$masks:ident, $step:ident| $body:block) => {
         loop {
-            if $source.is_aligned() {
-                while $len >= BATCH * C::Vector::LEN {
-                    let ($masks, $step) = ($source.batch($cipher), BATCH * C::Vector::LEN);
+            let $step = BATCH * C::Vector::LEN;
+            if $source.is_aligned() && $len >= $step {
+                let mut next = $source.batch($cipher);
+                loop {
+                    let ($masks, more) = (next, $len >= 2 * $step);
+                    if more && $ahead {
+                        next = $source.batch($cipher);
+                    }
                     $body
+                    if !more {
+                        break;
+                    } else if !$ahead {
+                        next = $source.batch($cipher);
+                    }
                 }
             }
             if $len < 16 {
@@ -81,7 +93,7 @@ pub fn masked_crypt<C: Cipher, const INVERSE: bool, const SUM_INPUT: bool>(
     mut blocks: Buf<'_, '_>,
 ) -> Block {
     let mut sum = cipher.splat(Block::ZERO);
-    for_each!(cipher, source, blocks.len(), |masks, len| {
+    for_each!(cipher, source, blocks.len(), ahead = false, |masks, len| {
         let mut step = take(&mut blocks, len);
         if SUM_INPUT {
             for input in load_masked(cipher, step.get_in(), zeros(cipher, &masks)) {
@@ -101,7 +113,7 @@ pub fn masked_crypt<C: Cipher, const INVERSE: bool, const SUM_INPUT: bool>(
 #[inline(always)]
 pub fn masked_sum<C: Cipher>(cipher: C, source: &mut impl Masks<C>, mut blocks: &[u8]) -> Block {
     let mut sum = cipher.splat(Block::ZERO);
-    for_each!(cipher, source, blocks.len(), |masks, len| {
+    for_each!(cipher, source, blocks.len(), ahead = C::Vector::BLOCKS == WIDEST, |masks, len| {
         let step;
         (step, blocks) = blocks.split_at(len);
         let outputs = cipher.crypt::<_, false>(load_masked(cipher, step, masks), zeros(cipher, &masks));
@@ -113,7 +125,7 @@ pub fn masked_sum<C: Cipher>(cipher: C, source: &mut impl Masks<C>, mut blocks: 
 /// Y_i = X_i ^ E(mask_i).
 #[inline(always)]
 pub fn counter<C: Cipher>(cipher: C, source: &mut impl Masks<C>, mut blocks: Buf<'_, '_>) {
-    for_each!(cipher, source, blocks.len(), |masks, len| {
+    for_each!(cipher, source, blocks.len(), ahead = C::Vector::BLOCKS == WIDEST, |masks, len| {
         let mut step = take(&mut blocks, len);
         let inputs = load_masked(cipher, step.get_in(), zeros(cipher, &masks));
         store(cipher.crypt::<_, false>(masks, inputs), step.get_out());
