@@ -129,7 +129,7 @@ macro_rules! tokens {
                     fn enter<R>(kernel: impl FnOnce() -> R) -> R {
                         kernel()
                     }
-                    // SAFETY: `self` comes only from `detect`, which found these same features.
+                    // SAFETY: `self` comes only from `detect`, which found these same features or more.
                     unsafe { enter(kernel) }
                 }
             }
@@ -145,6 +145,7 @@ tokens! {
         Avx2 = "avx2", Avx2, ["avx2", "bmi1", "bmi2", "pclmulqdq"];
         Vaes256 = "vaes256", Vaes256, ["aes", "pclmulqdq", "avx2", "bmi2", "vaes", "vpclmulqdq"];
         Avx512 = "avx512", Avx512, ["avx2", "bmi2", "pclmulqdq", "avx512f", "avx512vl", "avx512bw"];
+        // It converts to `Avx2`, so it must list all of those features.
         Avx512Clmul = "avx512", Avx512,
             ["avx2", "bmi1", "bmi2", "pclmulqdq", "vpclmulqdq", "avx512f", "avx512vl", "avx512bw"];
         Vaes512 = "vaes512", Avx512,
@@ -168,12 +169,13 @@ impl From<Avx512Clmul> for Avx2 {
     }
 }
 
-/// Whether a vector addition takes as little time as a scalar one, which decides how best to run one chain of them.
+/// Whether this is an x86-64 core other than Zen 5. Those add vectors in one cycle, on at most two 512-bit units, where
+/// Zen 5 and Arm cores take two cycles. It only chooses between ways that give the same result.
 #[inline]
 pub fn has_quick_vectors() -> bool {
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     {
-        // Zen 5 takes two cycles, and no earlier core has both of these.
+        // No earlier core has both of these.
         cpufeatures::new!(zen5, "avx512vp2intersect", "avxvnni");
         !zen5::get()
     }

@@ -86,6 +86,7 @@ impl Key {
                 }
                 sponge = lanes.permute(self.rounds, sponge);
             }
+            // A copy, since indexing by a length would keep `sponge` in memory throughout.
             lanes.apply_stream(&{ sponge }, buffer);
         })
     }

@@ -4,7 +4,7 @@
 //! word p div 16. Four stages of Gentleman-Sande butterflies therefore work between whole vectors, and after one
 //! transposition so do the other three.
 //!
-//! Values start under 130 in size. A product is again about that small, so only the sum of all 128 outgrows the
+//! Values start under 130 in size. A reduced product is again about that small, so only the sum of all 128 outgrows the
 //! rounding's bound. The transform leaves out its division by 128, which is a factor of -1/2: just what rounding takes.
 
 use super::modular::{Factor, parity_of_double, power_of_three};
@@ -93,8 +93,8 @@ pub fn parities<L: Lanes>(lanes: L, mut values: Values<L::Vector>) -> L::Vector 
     for first in 0..8 {
         let (a, b) = (values[first], values[first + 8]);
         values[first] = a.add(b);
-        // The last factor is 16 in size. Terms that either of the last two stages reduced differ by under 600, so their
-        // product is within the rounding's bound as it stands.
+        // The last factor is 16 in size. From pair 2 on, one of the two stages before has reduced the terms, so they
+        // differ by under 600 and the plain product is within the rounding's bound.
         values[first + 8] = if first < 2 {
             TWIDDLES[21].splat(lanes).times(lanes, a.sub(b))
         } else {

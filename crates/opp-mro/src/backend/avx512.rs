@@ -187,7 +187,7 @@ impl Lanes<16> for Avx512 {
 
     #[inline(always)]
     fn permute_several<const INVERSE: bool>(self, rounds: u64, blocks: &mut [Block<Self::Row>]) {
-        // Cores with quick vectors have at most two 512-bit units, where spare lanes cost more than a second pass does.
+        // With only two 512-bit units, four spare lanes cost more than a second pass does.
         if blocks.len() > 12 || blocks.len() > 8 && !has_quick_vectors() {
             return permute_batch::<_, 16, INVERSE>(self, rounds, blocks);
         }
@@ -222,7 +222,7 @@ impl Lanes<16> for Avx512 {
     }
 }
 
-/// One set, for when there are no more blocks than that.
+/// One set, for leftover blocks.
 #[derive(Clone, Copy)]
 struct Eight(Avx512);
 

@@ -162,7 +162,7 @@ pub trait Lanes<const N: usize>: Token {
         permute_rows::<_, 1, FORWARD>(rounds, [block])[0]
     }
 
-    /// Permutes up to `N` blocks as slices.
+    /// Permutes up to `N` blocks side by side.
     #[inline(always)]
     fn permute_several<const INVERSE: bool>(self, rounds: u64, blocks: &mut [Block<Self::Row>]) {
         permute_batch::<Self, N, INVERSE>(self, rounds, blocks);
