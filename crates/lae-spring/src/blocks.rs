@@ -1,6 +1,7 @@
 //! Blocks of 127 bits, eight to a chunk of 127 bytes. A block is the top of a big-endian integer.
 
 use masking::{Be127, Double};
+use mode::Buf;
 
 pub const CHUNK_LEN: usize = 127;
 pub const BLOCK_BITS: usize = 127;
@@ -33,15 +34,37 @@ pub fn unpack(bytes: &[u8]) -> [u128; 8] {
     blocks
 }
 
+/// A chunk as eight words, each with its offset. The last word comes first, since it overlaps its neighbour, which
+/// has the right value for that byte.
+#[inline(always)]
+fn packed_words(blocks: &[u128; 8]) -> [(usize, u128); 8] {
+    let mut words = [(CHUNK_LEN - 16, blocks[7] >> 1); 8];
+    for index in 0..7 {
+        words[index + 1] = (16 * index, blocks[index] << index | blocks[index + 1] >> (127 - index));
+    }
+    words
+}
+
 /// The inverse of [`unpack`].
 #[inline(always)]
 pub fn pack(blocks: &[u128; 8]) -> Chunk {
     let mut chunk = [0; CHUNK_LEN];
-    *chunk.last_chunk_mut().expect("a chunk is longer") = (blocks[7] >> 1).to_be_bytes();
-    for (index, bytes) in chunk.as_chunks_mut().0.iter_mut().enumerate() {
-        *bytes = (blocks[index] << index | blocks[index + 1] >> (127 - index)).to_be_bytes();
+    for (offset, word) in packed_words(blocks) {
+        chunk[offset..][..16].copy_from_slice(&word.to_be_bytes());
     }
     chunk
+}
+
+/// Writes a whole chunk's input XOR the packed blocks.
+#[inline(always)]
+pub fn xor_packed(blocks: &[u128; 8], mut chunk: Buf<'_, '_>) {
+    let mut words = packed_words(blocks);
+    for (offset, word) in &mut words {
+        *word ^= u128::from_be_bytes(chunk.get_in()[*offset..].as_chunks().0[0]);
+    }
+    for (offset, word) in words {
+        chunk.get_out()[offset..][..16].copy_from_slice(&word.to_be_bytes());
+    }
 }
 
 /// A string's last block: an empty string has one too.

@@ -1,14 +1,14 @@
 //! Ctr(K, N, M).
 
 use crate::{
-    blocks::{CHUNK_LEN, count, nonce_block, pack},
+    blocks::{CHUNK_LEN, count, nonce_block, pack, xor_packed},
     spring::{CounterKey, Prefix},
 };
 use lanes::bytes::take;
 use mode::{Buf, Secret};
 
 /// The chunks that are encrypted at a time: enough to spread the cost of reaching a counter, on a small stack.
-const SLAB_CHUNKS: usize = 24;
+const SLAB_CHUNKS: usize = 44;
 pub const SLAB_LEN: usize = SLAB_CHUNKS * CHUNK_LEN;
 
 #[derive(Clone)]
@@ -35,9 +35,7 @@ impl Stream {
                 let len = slab.len();
                 return slab.xor_in2out(&pack(blocks)[..len]);
             }
-            let (mut chunk, mut output) = (take(&mut slab, CHUNK_LEN), pack(blocks));
-            output.iter_mut().zip(chunk.get_in()).for_each(|(stream, input)| *stream ^= input);
-            chunk.get_out().copy_from_slice(&output);
+            xor_packed(blocks, take(&mut slab, CHUNK_LEN));
         }
     }
 }
