@@ -5,6 +5,7 @@ mod block_ciphers;
 mod custom_masks;
 mod lae;
 mod mem;
+mod messages;
 mod ocb3;
 mod pomd;
 mod reassembler;

@@ -53,6 +53,17 @@ fn calls(header_len: usize, message_len: usize) -> Vec<[u8; 32]> {
 }
 
 #[test]
+fn a_function_that_is_already_keyed_serves_as_well() {
+    type Scheme = Pomd<Custom<Recorder>, U24, U32>;
+    let recorded = |make: fn() -> Scheme| {
+        CHAINS.take();
+        seal(&make(), &[1; 24], b"header", &pattern(100, 0));
+        CHAINS.take()
+    };
+    assert_eq!(recorded(|| Recorder.into()), recorded(|| Scheme::new(&[0; 32].into())));
+}
+
+#[test]
 fn a_header_of_one_block_more_than_the_message_is_free() {
     for blocks in 0..6 {
         for header_len in 0..=32 * (blocks + 1) {

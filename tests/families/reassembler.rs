@@ -64,6 +64,17 @@ fn each_position_counts_exactly_once() {
 }
 
 #[test]
+fn a_cloned_reader_outlives_its_original() {
+    let (cipher, message) = (Aes128Ocb3::new(&[7; 16].into()), pattern(100, 0));
+    let Sealed { mut ct, .. } = seal(&cipher, &NONCE, &[], &message);
+    let original = cipher.reader(&NONCE.into(), 100).unwrap();
+    let reader = original.clone();
+    drop(original);
+    reader.decrypt_unverified(32, &mut ct[32..]).unwrap();
+    assert_eq!(ct[32..], message[32..]);
+}
+
+#[test]
 fn a_forged_range_fails_the_tag() {
     let cipher = Aes128Ocb3::new(&[7; 16].into());
     let Sealed { mut ct, tag } = seal(&cipher, &NONCE, &[], &[0; 100]);
