@@ -1,4 +1,4 @@
-//! The test vectors, embedded so that tests need no file system.
+//! The test vectors. They are read at run time, because `cargo package` builds this crate without them.
 //!
 //! `tests/vectors/README.md` describes the files.
 
@@ -10,14 +10,7 @@ use sha2::{Digest, Sha256};
 use crate::{Instance, Sealed, pattern};
 
 /// The AEAD and MAC files, by stem.
-const FILES: [(&str, &str); 6] = [
-    ("opp-mro", include_str!("../../vectors/opp-mro.jsonl")),
-    ("gocb", include_str!("../../vectors/gocb.jsonl")),
-    ("pae", include_str!("../../vectors/pae.jsonl")),
-    ("dae", include_str!("../../vectors/dae.jsonl")),
-    ("pomd", include_str!("../../vectors/pomd.jsonl")),
-    ("lae-spring", include_str!("../../vectors/lae-spring.jsonl")),
-];
+const FILES: [&str; 6] = ["opp-mro", "gocb", "pae", "dae", "pomd", "lae-spring"];
 
 /// One AEAD or MAC vector: a single input, or a sweep over lengths.
 #[derive(Clone, Debug, Deserialize)]
@@ -96,15 +89,12 @@ impl Row {
 
 /// The rows of `opp-mro`, `gocb`, `pae`, `dae`, `pomd` or `lae-spring`.
 pub fn rows(file_stem: &str) -> Vec<Row> {
-    match FILES.iter().find(|(stem, _)| *stem == file_stem) {
-        Some((_, text)) => parse(text),
-        None => panic!("no AEAD or MAC file is called {file_stem}"),
-    }
+    load(file_stem)
 }
 
 /// The rows of every AEAD and MAC file.
 pub fn all_rows() -> Vec<Row> {
-    FILES.iter().flat_map(|(_, text)| parse(text)).collect()
+    FILES.into_iter().flat_map(rows).collect()
 }
 
 /// One random read.
@@ -127,13 +117,13 @@ pub struct Read {
 
 /// Every random read.
 pub fn reads() -> Vec<Read> {
-    parse(include_str!("../../vectors/reads.jsonl"))
+    load("reads")
 }
 
 /// The building blocks of one kind: `tower`, `lfsr`, `double`, `permutation`, `aes1`, `aes2` or
 /// `spring`.
 pub fn primitives(kind: &str) -> Vec<Value> {
-    let mut rows: Vec<Value> = parse(include_str!("../../vectors/primitives.jsonl"));
+    let mut rows: Vec<Value> = load("primitives");
     rows.retain(|row| row["kind"] == kind);
     assert!(!rows.is_empty(), "no primitive is called {kind}");
     rows
@@ -147,7 +137,9 @@ pub fn bytes(row: &Value, field: &str) -> Vec<u8> {
     }
 }
 
-fn parse<T: DeserializeOwned>(text: &str) -> Vec<T> {
+fn load<T: DeserializeOwned>(file_stem: &str) -> Vec<T> {
+    let path = format!("{}/../vectors/{file_stem}.jsonl", env!("CARGO_MANIFEST_DIR"));
+    let text = std::fs::read_to_string(&path).unwrap_or_else(|error| panic!("{path}: {error}"));
     let row = |line| serde_json::from_str(line).unwrap_or_else(|error| panic!("{error} in {line}"));
     text.lines().map(row).collect()
 }
