@@ -30,7 +30,7 @@ const BITS: [Row; 2] = [
 pub struct Key {
     factors: [Sixteen; 8],
     a: Element<Lane>,
-    pub(super) backend: Backend,
+    pub backend: Backend,
 }
 
 impl Key {
