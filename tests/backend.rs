@@ -63,7 +63,10 @@ fn family_of(scheme: &str) -> (&'static str, &'static [&'static str]) {
 
 /// Each family, its order of back ends, and the one that it chose.
 fn choices() -> BTreeSet<((&'static str, &'static [&'static str]), &'static str)> {
-    catalog::aeads().iter().map(|entry| (family_of(&entry.instance.scheme), (entry.backend)())).collect()
+    testkit::catalog::aeads()
+        .iter()
+        .map(|entry| (family_of(&entry.instance.scheme), (entry.backend)()))
+        .collect()
 }
 
 #[test]

@@ -64,8 +64,10 @@ const HAZARDS: &[(&str, &str)] = &[
 
 /// Checks a dependent crate with a function on each line, and compares each line's errors with the case's.
 fn check(features: &str, cases: &[(&str, &str)]) {
-    let (root, project) =
-        (Path::new(env!("CARGO_MANIFEST_DIR")), Path::new(env!("CARGO_TARGET_TMPDIR")).join("errors"));
+    let (root, project) = (
+        Path::new(env!("CARGO_MANIFEST_DIR")).join(".."),
+        Path::new(env!("CARGO_TARGET_TMPDIR")).join("errors"),
+    );
     fs::create_dir_all(project.join("src")).unwrap();
     let dependency = format!("masked-aead = {{ path = {root:?}, features = [{features}] }}");
     let manifest =

@@ -3,8 +3,8 @@
 #![no_main]
 
 use arbitrary::Arbitrary;
-use catalog::{Authenticator, Way};
 use fuzzing::{AEADS, Choice, Data, MACS, Subject};
+use testkit::catalog::{Authenticator, Way};
 
 #[derive(Arbitrary, Debug)]
 enum Case {

@@ -3,11 +3,11 @@
 #![no_main]
 
 use arbitrary::Arbitrary;
-use catalog::Tier;
 use fuzzing::{Data, Length, Seed};
 use masked_aead::gocb::{
     AeadInOut, Aes128Gocb1, Aes128Ocb3, Aes256Gocb2, KeyInit, KeySizeUser, hazmat::RangeError,
 };
+use testkit::catalog::Tier;
 
 const BLOCK_LEN: usize = 16;
 /// As `Reassembler` documents it.

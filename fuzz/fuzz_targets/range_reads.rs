@@ -3,9 +3,9 @@
 #![no_main]
 
 use arbitrary::Arbitrary;
-use catalog::{Cipher, Entry, Tier};
 use fuzzing::{AEADS, Choice, Data};
 use std::{collections::BTreeSet, sync::LazyLock};
+use testkit::catalog::{Cipher, Entry, Tier};
 
 static READABLE: LazyLock<BTreeSet<&str>> = LazyLock::new(|| {
     let is_readable = |entry: &&Entry<dyn Cipher>| {

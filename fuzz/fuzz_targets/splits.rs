@@ -3,9 +3,9 @@
 #![no_main]
 
 use arbitrary::Arbitrary;
-use catalog::Way;
 use fuzzing::{AEADS, Choice, Data, Length, MACS, cut};
-use reference::Sealed;
+use testkit::catalog::Way;
+use testkit::reference::Sealed;
 
 #[derive(Arbitrary, Debug)]
 struct Case {

@@ -84,7 +84,7 @@ libfuzzer_sys::fuzz_target!(|case: Case| {
         true => opener.read_at(offset, length, &mut output),
         false => opener.read_through(offset, length, &mut output),
     });
-    let plaintext = reference::pattern(PLAINTEXT_LEN, 0);
+    let plaintext = testkit::reference::pattern(PLAINTEXT_LEN, 0);
     let wanted = &plaintext[(offset as usize).min(PLAINTEXT_LEN)
         ..offset.saturating_add(length).min(PLAINTEXT_LEN as u64) as usize];
     assert!(if result.is_ok() { output == wanted } else { wanted.starts_with(&output) });

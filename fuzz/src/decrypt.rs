@@ -2,9 +2,9 @@
 
 use crate::{AEADS, Choice, Data, Length, Seed, Subject, cut};
 use arbitrary::Arbitrary;
-use catalog::{Buf, Cipher, Way};
-use reference::Sealed;
 use std::num::NonZeroU8;
+use testkit::catalog::{Buf, Cipher, Way};
+use testkit::reference::Sealed;
 
 #[derive(Arbitrary, Debug)]
 pub struct Case {

@@ -3,12 +3,12 @@
 pub mod decrypt;
 
 use arbitrary::{Arbitrary, Unstructured};
-use catalog::{Authenticator, Cipher, Entry, Tier, Way};
-use reference::Sealed;
 use std::sync::LazyLock;
+use testkit::catalog::{Authenticator, Cipher, Entry, Tier, Way};
+use testkit::reference::Sealed;
 
-pub static AEADS: LazyLock<Vec<Entry<dyn Cipher>>> = LazyLock::new(catalog::aeads);
-pub static MACS: LazyLock<Vec<Entry<dyn Authenticator>>> = LazyLock::new(catalog::macs);
+pub static AEADS: LazyLock<Vec<Entry<dyn Cipher>>> = LazyLock::new(testkit::catalog::aeads);
+pub static MACS: LazyLock<Vec<Entry<dyn Authenticator>>> = LazyLock::new(testkit::catalog::macs);
 
 /// Up to 32 bytes of the fuzzer's, stretched to any length.
 #[derive(Debug)]
@@ -25,7 +25,7 @@ impl Seed {
     /// Repeats differ, since equal blocks would cancel in a checksum and hide a fault. The allocation is exact, so
     /// that AddressSanitizer sees a step past its end.
     pub fn stretch(&self, len: usize) -> Vec<u8> {
-        let mut bytes = reference::pattern(len, 0);
+        let mut bytes = testkit::reference::pattern(len, 0);
         bytes.iter_mut().zip(&self.0).for_each(|(byte, chosen)| *byte = *chosen);
         bytes
     }
@@ -120,7 +120,7 @@ impl<T: ?Sized> Subject<T> {
         backends.map(|backend| Self::new(self.entry, backend, self.key.clone(), self.nonce.clone()))
     }
 
-    pub fn reference(&self) -> reference::Keyed {
+    pub fn reference(&self) -> testkit::reference::Keyed {
         self.entry.reference(&self.key)
     }
 }

@@ -3,11 +3,11 @@
 #![allow(unsafe_code)]
 
 use crate::support::each_subject;
-use catalog::Way;
 use std::{
     alloc::{GlobalAlloc, Layout, System},
     cell::Cell,
 };
+use testkit::catalog::Way;
 
 thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
 
@@ -68,7 +68,7 @@ fn the_stack_does_not_grow() {
             let (header, mut data, mut tag) =
                 (subject.header(len), vec![1; len], vec![0; subject.entry.instance.tag_len]);
             let (nonce, way) = (&subject.nonce, Way::OneCall(&header));
-            catalog::stack_used_by(&mut || {
+            testkit::catalog::stack_used_by(&mut || {
                 subject.seal(nonce, way, data.as_mut_slice().into(), &mut tag).unwrap();
                 subject.open(nonce, way, data.as_mut_slice().into(), &tag).unwrap();
             })
@@ -80,7 +80,7 @@ fn the_stack_does_not_grow() {
 
 #[test]
 fn macs() {
-    for entry in catalog::macs() {
+    for entry in testkit::catalog::macs() {
         for (tier, _) in entry.backends() {
             let (mut mac, mut tag) =
                 (entry.keyed(tier, &entry.instance.key, None), vec![0; entry.instance.tag_len]);

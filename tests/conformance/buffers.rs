@@ -1,8 +1,8 @@
 //! Any buffer will do.
 
 use crate::support::{each_subject, is_quick};
-use catalog::{Buf, Way};
-use reference::pattern;
+use testkit::catalog::{Buf, Way};
+use testkit::reference::pattern;
 
 const GUARD: u8 = 0xa5;
 

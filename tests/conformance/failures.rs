@@ -1,9 +1,9 @@
 //! What is refused, and what a refusal leaves behind.
 
 use crate::support::{each_subject, is_quick};
-use catalog::{Buf, Way};
 use masked_aead::aead::{Error, arrayvec::ArrayVec};
-use reference::{Sealed, pattern};
+use testkit::catalog::{Buf, Way};
+use testkit::reference::{Sealed, pattern};
 
 #[test]
 fn a_failed_decryption_leaves_the_ciphertext() {

@@ -10,8 +10,8 @@ use masked_aead::gocb::Aes128Gocb1;
 use masked_aead::lae_spring::{Lae1, Lae3};
 use masked_aead::opp_mro::{Opp4, Opp6};
 use masked_aead::pae::{Paead1, Type0, Type1, Type2, Type3, Type4};
-use reference::masking::WEAK_FIELD;
-use reference::{Instance, Sealed, Variant, pattern};
+use testkit::reference::masking::WEAK_FIELD;
+use testkit::reference::{Instance, Sealed, Variant, pattern};
 
 /// One query, and a way to turn its answer into a forgery under the same nonce and A.
 struct Attack {

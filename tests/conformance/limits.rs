@@ -1,13 +1,13 @@
 //! Each limit, and one past it, both ways.
 
 use crate::support::each_subject;
-use catalog::Way;
 use masked_aead::aead::Error;
 use memmap2::{MmapMut, MmapOptions};
+use testkit::catalog::Way;
 
 #[test]
 fn limits_are_the_documented_ones() {
-    for entry in catalog::aeads() {
+    for entry in testkit::catalog::aeads() {
         let expected = match &entry.instance.scheme[..] {
             "gocb1" => (1 << 40, 1 << 40),
             "dae" => (1 << 50, 0),
@@ -40,7 +40,7 @@ fn too_long_an_input_is_refused_at_once() {
             for way in [Way::OneCall(&header), Way::Pieces(&[&header])] {
                 assert_eq!(subject.seal(nonce, way, (&mut data[..]).into(), &mut tag), Err(Error));
                 assert_eq!(
-                    subject.open(nonce, way, catalog::Buf::new(&data, &mut output).unwrap(), &tag),
+                    subject.open(nonce, way, testkit::catalog::Buf::new(&data, &mut output).unwrap(), &tag),
                     Err(Error)
                 );
                 assert_eq!((data, output), ([7; 40], [7; 40]));
@@ -65,7 +65,7 @@ fn too_many_headers_are_refused() {
             Err(Error)
         );
         let mut output = [0; 7];
-        let buffer = catalog::Buf::new(&sealed.ct, &mut output).unwrap();
+        let buffer = testkit::catalog::Buf::new(&sealed.ct, &mut output).unwrap();
         assert_eq!(subject.open(&subject.nonce, way, buffer, &sealed.tag), Err(Error));
         assert_eq!((&sealed.ct[..], &output[..]), (&before[..], &before[..]));
     });

@@ -1,9 +1,9 @@
 //! Vectors that others published. They are not ours to ship, so `MASKED_AEAD_EXTERNAL` names their folder.
 
 use crate::support::{Aead, sealed};
-use catalog::Way;
-use reference::Instance;
 use std::{collections::HashMap, env, fs, path::Path};
+use testkit::catalog::Way;
+use testkit::reference::Instance;
 
 fn read(name: &str) -> Vec<u8> {
     let folder =
@@ -25,7 +25,7 @@ fn mem_aead_known_answers() {
     let input =
         |len: usize, factor: usize| (0..len).map(|index| (factor * index + 123) as u8).collect::<Vec<_>>();
     for (name, file) in [("Opp4", "opp"), ("Mro4", "mro"), ("Mrs4", "mrs")] {
-        let entry = catalog::aeads().into_iter().find(|entry| entry.name == name).unwrap();
+        let entry = testkit::catalog::aeads().into_iter().find(|entry| entry.name == name).unwrap();
         let answers = read(&format!("mem-aead-{file}.bin"));
         let mut rest = &answers[..];
         for len in 0..768 {
@@ -40,7 +40,7 @@ fn mem_aead_known_answers() {
 #[test]
 #[ignore = "needs MASKED_AEAD_EXTERNAL"]
 fn botan_ocb() {
-    let (text, aeads) = (String::from_utf8(read("botan-ocb.vec")).unwrap(), catalog::aeads());
+    let (text, aeads) = (String::from_utf8(read("botan-ocb.vec")).unwrap(), testkit::catalog::aeads());
     let (mut tag_len, mut fields, mut cases) = (None, HashMap::new(), 0);
     for line in text.lines().map(str::trim).filter(|line| !line.starts_with('#')) {
         if line.starts_with('[') {

@@ -1,10 +1,10 @@
 //! Random read access.
 
 use crate::support::{Subject, each_subject, for_cases};
-use catalog::Way;
 use masked_aead::aead::Error;
 use proptest::prelude::*;
-use reference::pattern;
+use testkit::catalog::Way;
+use testkit::reference::pattern;
 
 fn each_reader(check: impl Fn(&Subject<'_>, usize)) {
     each_subject(|subject| subject.block_len().into_iter().for_each(|block_len| check(subject, block_len)));
@@ -12,8 +12,8 @@ fn each_reader(check: impl Fn(&Subject<'_>, usize)) {
 
 #[test]
 fn vectors() {
-    let aeads = catalog::aeads();
-    for read in reference::vectors::reads() {
+    let aeads = testkit::catalog::aeads();
+    for read in testkit::reference::vectors::reads() {
         let entry = aeads.iter().find(|entry| entry.matches(&read.instance, read.nonce.len())).unwrap();
         for (tier, backend) in entry.backends() {
             let mut data = read.ct.clone();

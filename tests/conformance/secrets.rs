@@ -1,7 +1,7 @@
 //! Secrets do not show in `Debug`, or stay in memory.
 
 use crate::support::each_subject;
-use reference::pattern;
+use testkit::reference::pattern;
 
 #[test]
 fn aeads() {
@@ -14,7 +14,7 @@ fn aeads() {
 
 #[test]
 fn macs() {
-    for entry in catalog::macs() {
+    for entry in testkit::catalog::macs() {
         for (tier, backend) in entry.backends() {
             let mut mac = entry.keyed(tier, &pattern(entry.instance.key.len(), 17), None);
             mac.update(&pattern(300, 0));

@@ -1,10 +1,10 @@
 //! Any split of the input, into pieces or among threads, equals one call.
 
 use crate::support::{bytes_up_to, each_subject, for_cases, is_quick};
-use catalog::{Buf, Way};
 use masked_aead::aead::Error;
 use proptest::prelude::*;
-use reference::{Sealed, pattern};
+use testkit::catalog::{Buf, Way};
+use testkit::reference::{Sealed, pattern};
 
 /// Piece lengths, often empty or a whole number of blocks.
 fn lengths() -> impl Strategy<Value = Vec<usize>> {
@@ -57,7 +57,7 @@ fn header_and_message_in_pieces() {
 
 #[test]
 fn macs_in_pieces() {
-    for entry in catalog::macs() {
+    for entry in testkit::catalog::macs() {
         let key = pattern(entry.instance.key.len(), 17);
         for (tier, backend) in entry.backends() {
             println!("{} on {backend}", entry.name);
@@ -83,7 +83,9 @@ fn any_number_of_threads() {
     let source = pattern(2_200_000, 0);
     each_subject(|subject| {
         // Threads divide the work in the same way on every back end, so the slowest is spared.
-        if !subject.offers(Way::Threads(&[])) || subject.tier == catalog::Tier::Portable && !is_quick() {
+        if !subject.offers(Way::Threads(&[]))
+            || subject.tier == testkit::catalog::Tier::Portable && !is_quick()
+        {
             return;
         }
         let longest = if is_quick() { 540_000 } else { source.len() };

@@ -1,12 +1,12 @@
 //! Walking the catalog, and seeded inputs.
 
-use catalog::{Cipher, Entry, Tier, Way};
 use proptest::{
     prelude::*,
     test_runner::{Config, RngSeed, TestRunner},
 };
-use reference::{Sealed, pattern};
 use std::{env, ops::Deref};
+use testkit::catalog::{Cipher, Entry, Tier, Way};
+use testkit::reference::{Sealed, pattern};
 
 pub type Aead = Entry<dyn Cipher>;
 
@@ -63,7 +63,7 @@ impl<'a> Subject<'a> {
 }
 
 pub fn each_subject(mut check: impl FnMut(&Subject<'_>)) {
-    catalog::aeads().iter().flat_map(Subject::all_of).for_each(|subject| check(&subject));
+    testkit::catalog::aeads().iter().flat_map(Subject::all_of).for_each(|subject| check(&subject));
 }
 
 /// Seals in place, and checks that the result opens again.

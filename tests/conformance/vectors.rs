@@ -1,14 +1,14 @@
 //! The committed vectors.
 
 use crate::support::{is_quick, sealed};
-use catalog::Way;
 use masked_aead::{
     lae_spring::{self, hazmat::Spring},
     masking::NamedField,
     opp_mro,
     pae::{self, KeyInit, Mac, Pauth, VectorMac},
 };
-use reference::{
+use testkit::catalog::Way;
+use testkit::reference::{
     Sealed,
     vectors::{Row, bytes, primitives},
 };
@@ -17,7 +17,7 @@ use reference::{
 fn check(
     row: &Row,
     aeads: &[crate::support::Aead],
-    macs: &[catalog::Entry<dyn catalog::Authenticator>],
+    macs: &[testkit::catalog::Entry<dyn testkit::catalog::Authenticator>],
 ) -> usize {
     let (key, fstr) = (&row.instance.key, row.instance.fstr.as_deref());
     let Some(nonce) = &row.nonce else {
@@ -60,7 +60,7 @@ fn check(
 fn check_vector_mac(row: &Row) {
     fn over<F: NamedField>(row: &Row) {
         let (key, fstr) = (&row.instance.key[..], row.instance.fstr.as_deref().unwrap_or(&[0; 16]));
-        for (tier, _) in catalog::Tier::distinct(pae::backend) {
+        for (tier, _) in testkit::catalog::Tier::distinct(pae::backend) {
             let mac = tier.limit(|| {
                 Pauth::<aes::Aes128, F>::with_fstr(key.try_into().unwrap(), fstr.try_into().unwrap())
             });
@@ -79,8 +79,8 @@ fn check_vector_mac(row: &Row) {
 }
 
 fn check_file(name: &str) {
-    let (aeads, macs) = (catalog::aeads(), catalog::macs());
-    let rows = reference::vectors::rows(name);
+    let (aeads, macs) = (testkit::catalog::aeads(), testkit::catalog::macs());
+    let rows = testkit::reference::vectors::rows(name);
     assert!(!rows.is_empty());
     for row in rows.iter().filter(|row| !is_quick() || row.sweep.is_none() && row.msg_len < 50_000) {
         if row.nonce.is_none() && row.header_lens.is_some() {
@@ -123,7 +123,7 @@ fn lae_spring() {
 
 #[test]
 fn spring() {
-    for (tier, backend) in catalog::Tier::distinct(lae_spring::backend) {
+    for (tier, backend) in testkit::catalog::Tier::distinct(lae_spring::backend) {
         for row in primitives("spring") {
             let spring = tier.limit(|| Spring::new_from_slice(&bytes(&row, "seed")).unwrap());
             assert_eq!(
@@ -139,7 +139,7 @@ fn spring() {
 fn permutation() {
     let rows = primitives("permutation");
     assert_eq!(rows.len(), 2);
-    for (tier, _) in catalog::Tier::distinct(opp_mro::backend) {
+    for (tier, _) in testkit::catalog::Tier::distinct(opp_mro::backend) {
         for row in &rows {
             let permute = if row["rounds"] == 4 {
                 opp_mro::hazmat::permute::<4>

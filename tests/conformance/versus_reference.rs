@@ -1,9 +1,9 @@
 //! Every back end against the slow reference.
 
 use crate::support::{Aead, Subject, bytes_up_to, for_cases, is_quick, sealed};
-use catalog::Way;
 use proptest::prelude::*;
-use reference::pattern;
+use testkit::catalog::Way;
+use testkit::reference::pattern;
 
 /// SPRING's reference is a thousand times slower than the others.
 fn has_slow_reference(entry: &Aead) -> bool {
@@ -12,7 +12,7 @@ fn has_slow_reference(entry: &Aead) -> bool {
 
 #[test]
 fn random_inputs() {
-    for entry in &catalog::aeads() {
+    for entry in &testkit::catalog::aeads() {
         let (cases, longest) = if has_slow_reference(entry) { (4, 1200) } else { (24, 5000) };
         let inputs = (any::<[u8; 64]>(), any::<[u8; 64]>(), bytes_up_to(longest), bytes_up_to(longest));
         for_cases(cases, inputs, |(key, nonce, header, message)| {
@@ -31,7 +31,7 @@ fn random_inputs() {
 /// A batch is at most 1024 bytes, so these lengths give every count of blocks in the first three, with varied tails.
 #[test]
 fn every_block_count() {
-    for entry in catalog::aeads() {
+    for entry in testkit::catalog::aeads() {
         let subjects: Vec<_> = Subject::all_of(&entry).collect();
         let first = &subjects[0];
         let reference = entry.reference(&first.key);
@@ -49,7 +49,7 @@ fn every_block_count() {
 
 #[test]
 fn vectors_of_headers() {
-    for entry in catalog::aeads() {
+    for entry in testkit::catalog::aeads() {
         for subject in Subject::all_of(&entry).filter(|subject| subject.offers(Way::Headers(&[]))) {
             let reference = entry.reference(&subject.key);
             for_cases(

@@ -5,7 +5,7 @@ use lanes::{
     cpu::Tier,
     with_cipher,
 };
-use reference::vectors::{bytes, primitives};
+use testkit::reference::vectors::{bytes, primitives};
 
 #[test]
 fn on_every_back_end() {

@@ -6,14 +6,14 @@ use aes::{
     cipher::{BlockCipherDecrypt, BlockCipherEncrypt},
 };
 use camellia::Camellia128;
-use catalog::{Buf, Tier};
 use masked_aead::{
     aead::{Error, KeyInit},
     dae::{Aes128Daead, Dae, Daead},
     gocb::{Aes128Ocb3, Gocb1, Gocb2, Ocb3},
     pae::{Aes128Paead2, Mac, Paead1, Paead2, Pauth},
 };
-use reference::{Sealed, masking::Tower, pae::Pae, pattern};
+use testkit::catalog::{Buf, Tier};
+use testkit::reference::{Sealed, masking::Tower, pae::Pae, pattern};
 
 const KEY: [u8; 16] = [7; 16];
 
@@ -31,7 +31,7 @@ fn camellia_against_the_reference() {
     for _ in 0..8 {
         let (nonce, header, message) = (random.bytes(16), random.bytes_under(1200), random.bytes_under(2200));
         let (short, header, message) = (&nonce[..12], &header[..], &message[..]);
-        let gocb = |scheme| reference::gocb::seal(&e, scheme, 16, short, header, message);
+        let gocb = |scheme| testkit::reference::gocb::seal(&e, scheme, 16, short, header, message);
         assert_eq!(seal(&Ocb3::<Camellia128>::new(key), short, header, message), gocb("ocb3"));
         assert_eq!(seal(&Gocb1::<Camellia128>::new(key), short, header, message), gocb("gocb1"));
         assert_eq!(seal(&Gocb2::<Camellia128>::new(key), short, header, message), gocb("gocb2"));

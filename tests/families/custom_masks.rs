@@ -2,11 +2,11 @@
 
 use crate::{Random, seal};
 use aes::Aes128;
-use catalog::Tier;
 use masked_aead::gocb::{
     self, Aes128Gocb1, KeyInit,
     hazmat::{CustomGocb, MaskGenerator, Part},
 };
+use testkit::catalog::Tier;
 
 type Encrypt<'a> = &'a dyn Fn([u8; 16]) -> [u8; 16];
 
@@ -29,8 +29,9 @@ impl MaskGenerator for A1 {
     fn mask(&self, encrypt: Encrypt<'_>, nonce: &mut u128, part: Part, index: u64, role: u8) -> [u8; 16] {
         let chunk = (index - u64::from(role == 0)) / 64;
         let key = encrypt((*nonce | 1 << 31 | u128::from(chunk)).to_be_bytes());
-        let mask =
-            u128::from_be_bytes(reference::gocb::aes1(&key, (4 * index) as u8 + role).try_into().unwrap());
+        let mask = u128::from_be_bytes(
+            testkit::reference::gocb::aes1(&key, (4 * index) as u8 + role).try_into().unwrap(),
+        );
         (mask ^ if part == Part::Header { self.0 } else { 0 }).to_be_bytes()
     }
 }

@@ -1,12 +1,12 @@
 //! SPRING, and LAE's keys and stack.
 
 use crate::{Random, seal};
-use catalog::{Tier, stack_used_by};
 use masked_aead::{
     lae_spring::{self, AeadInOut, InvalidLength, KeyInit, Lae1, Lae1Mac, Lae2, Lae3, Mac, hazmat::Spring},
     masking::gray,
 };
-use reference::pattern;
+use testkit::catalog::{Tier, stack_used_by};
+use testkit::reference::pattern;
 
 fn on_every_back_end(key: &[u8]) -> Vec<Spring> {
     let build = |(tier, _): (Tier, _)| tier.limit(|| Spring::from_expanded_key(key).unwrap());
@@ -15,7 +15,7 @@ fn on_every_back_end(key: &[u8]) -> Vec<Spring> {
 
 /// Both ways in, against multiplication modulo 514.
 fn check_against_schoolbook(key: &[u8], inputs: &[[u8; 16]]) {
-    let reference = reference::spring::Spring::from_bytes(key);
+    let reference = testkit::reference::spring::Spring::from_bytes(key);
     let expected = Vec::from_iter(inputs.iter().map(|&input| reference.eval(input)));
     let counted = [0, 1].map(|i: u128| reference.eval(i.to_be_bytes()));
     for spring in on_every_back_end(key) {
@@ -74,7 +74,7 @@ fn counter_mode_equals_direct_evaluation() {
 fn expanded_keys() {
     macro_rules! check {
         ($($type:ident $label:literal $len:literal;)+) => {$(
-            let bytes = reference::spring::expand($label, &[7; 32], $len + 1);
+            let bytes = testkit::reference::spring::expand($label, &[7; 32], $len + 1);
             let sealed = |cipher: &$type| seal(cipher, &[1; 12], b"header", &pattern(300, 0));
             let expected = sealed(&$type::new(&[7; 32].into()));
             assert_eq!(sealed(&$type::from_expanded_key(&bytes[..$len]).unwrap()), expected);
@@ -89,7 +89,8 @@ fn expanded_keys() {
         Lae2 b"LAE2" 18592;
         Lae3 b"LAE3" 18576;
     }
-    let given = Lae1Mac::from_expanded_key(&reference::spring::expand(b"LAE1", &[7; 32], 37168)).unwrap();
+    let given =
+        Lae1Mac::from_expanded_key(&testkit::reference::spring::expand(b"LAE1", &[7; 32], 37168)).unwrap();
     assert!(given.finalize() == Lae1Mac::new(&[7; 32].into()).finalize());
 }
 

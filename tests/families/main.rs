@@ -4,6 +4,7 @@ mod aes_rounds;
 mod block_ciphers;
 mod custom_masks;
 mod lae;
+mod masks;
 mod mem;
 mod messages;
 mod ocb3;
@@ -12,7 +13,7 @@ mod reassembler;
 mod vector_mac;
 
 use masked_aead::aead::{AeadInOut, Nonce};
-use reference::{Instance, Sealed};
+use testkit::reference::{Instance, Sealed};
 
 fn instance(scheme: &str, key: &[u8], tag_len: usize) -> Instance {
     Instance { scheme: scheme.into(), rounds: None, field: None, key: key.to_vec(), tag_len, fstr: None }

@@ -4,7 +4,7 @@ use masked_aead::opp_mro::{
     Error,
     hazmat::{Mem, Tweak},
 };
-use reference::pattern;
+use testkit::reference::pattern;
 
 #[test]
 fn against_the_reference() {
@@ -12,7 +12,7 @@ fn against_the_reference() {
     for (i, j, k) in [(1, 0, 0), (0, 1, 0), (0, 0, 1), (77, 2, 1), (1 << 43, 3, 1)] {
         let mut block = plain;
         mem.encrypt(Tweak { i, j, k }, &mut block).unwrap();
-        assert_eq!(block[..], reference::opp_mro::mem(6, &[7; 32], &[1; 16], (i, j, k), &plain));
+        assert_eq!(block[..], testkit::reference::opp_mro::mem(6, &[7; 32], &[1; 16], (i, j, k), &plain));
         mem.decrypt(Tweak { i, j, k }, &mut block).unwrap();
         assert_eq!(block, plain);
     }

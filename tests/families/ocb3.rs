@@ -2,11 +2,11 @@
 
 use crate::{Random, seal};
 use aes::{Aes128, Aes192, Aes256};
-use catalog::Tier;
 use masked_aead::{
     aead::{AeadInOut, Key, KeyInit, Tag, consts::*},
     gocb::{self, Ocb3},
 };
+use testkit::catalog::Tier;
 
 /// RFC 7253, appendix A.
 fn iterated<A: AeadInOut + KeyInit>() -> String {

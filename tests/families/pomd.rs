@@ -1,7 +1,6 @@
 //! p-OMD's table of calls, seen through a compression function that records them.
 
 use crate::{instance, seal};
-use catalog::Tier;
 use masked_aead::{
     aead::{
         AeadInOut, KeyInit, KeySizeUser,
@@ -14,8 +13,9 @@ use masked_aead::{
         hazmat::{Compression, Custom},
     },
 };
-use reference::pattern;
 use std::{cell::RefCell, collections::BTreeSet};
+use testkit::catalog::Tier;
+use testkit::reference::pattern;
 
 thread_local!(static CHAINS: RefCell<Vec<[u8; 32]>> = const { RefCell::new(Vec::new()) });
 

@@ -5,7 +5,7 @@ use masked_aead::{
     aead::{Error, KeyInit},
     gocb::{Aes128Gocb1, Aes128Gocb2, Aes128Ocb3, hazmat::RangeError},
 };
-use reference::{Sealed, pattern};
+use testkit::reference::{Sealed, pattern};
 
 const NONCE: [u8; 12] = [1; 12];
 

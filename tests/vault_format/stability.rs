@@ -14,7 +14,7 @@ const LEN: usize = 2500;
 #[test]
 fn committed_files_still_open() {
     for scheme in Scheme::ALL {
-        let file = fs::read(format!("tests/vault_format/sealed/v1-{}.vault", scheme.name())).unwrap();
+        let file = fs::read(format!("vault_format/sealed/v1-{}.vault", scheme.name())).unwrap();
         assert_eq!(open(&file).unwrap(), plaintext(LEN));
         assert_eq!(read_at(&file, 2000, 100).unwrap(), &plaintext(LEN)[2000..2100]);
     }

@@ -6,7 +6,14 @@ use std::{
 };
 
 pub fn build(example: &str) -> PathBuf {
-    escargot::CargoBuild::new().example(example).current_release().run().unwrap().path().into()
+    escargot::CargoBuild::new()
+        .manifest_path(concat!(env!("CARGO_MANIFEST_DIR"), "/../Cargo.toml"))
+        .example(example)
+        .current_release()
+        .run()
+        .unwrap()
+        .path()
+        .into()
 }
 
 /// Returns standard output, having asserted success and a silent standard error.

@@ -12,7 +12,7 @@ pub use list::{aeads, macs};
 pub use mac::Authenticator;
 pub use residue::stack_used_by;
 
-use reference::Instance;
+use crate::reference::Instance;
 
 /// Builds a keyed object from a key, and an fStr if the scheme has one.
 type Constructor<T> = Box<dyn Fn(&[u8], Option<&[u8]>) -> Box<T> + Send + Sync>;
@@ -46,7 +46,7 @@ impl<T: ?Sized> Entry<T> {
     }
 
     /// The reference under the same key.
-    pub fn reference(&self, key: &[u8]) -> reference::Keyed {
+    pub fn reference(&self, key: &[u8]) -> crate::reference::Keyed {
         Instance { key: key.to_vec(), ..self.instance.clone() }.keyed()
     }
 

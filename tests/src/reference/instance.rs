@@ -5,10 +5,10 @@ use std::fmt;
 use aes::cipher::{BlockCipherDecrypt, BlockCipherEncrypt, KeyInit, consts::U16};
 use serde::Deserialize;
 
-use crate::lae::Lae;
-use crate::masking::Tower;
-use crate::pae::Pae;
-use crate::{Sealed, Variant, gocb, opp_mro, pomd};
+use crate::reference::lae::Lae;
+use crate::reference::masking::Tower;
+use crate::reference::pae::Pae;
+use crate::reference::{Sealed, Variant, gocb, opp_mro, pomd};
 
 /// A scheme with its parameters and key.
 #[derive(Clone, Debug, Deserialize)]
@@ -27,7 +27,7 @@ pub struct Instance {
     /// |T|.
     pub tag_len: usize,
     /// fStr in the PAE family; zeros by default.
-    #[serde(default, deserialize_with = "crate::vectors::some_hex")]
+    #[serde(default, deserialize_with = "crate::reference::vectors::some_hex")]
     pub fstr: Option<Vec<u8>>,
 }
 

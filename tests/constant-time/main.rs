@@ -7,8 +7,8 @@ mod exercise;
 mod extras;
 mod taint;
 
-use catalog::{Entry, Tier};
 use std::{collections::BTreeMap, env, hint::black_box};
+use testkit::catalog::{Entry, Tier};
 
 fn main() {
     let secret = taint::secret(1);
@@ -25,8 +25,8 @@ fn main() {
         }
         filter => {
             let mut ran = Vec::new();
-            ran.extend(run(&catalog::aeads(), filter, exercise::aead));
-            ran.extend(run(&catalog::macs(), filter, exercise::mac));
+            ran.extend(run(&testkit::catalog::aeads(), filter, exercise::aead));
+            ran.extend(run(&testkit::catalog::macs(), filter, exercise::mac));
             assert!(!ran.is_empty(), "no type's name contains {filter:?}");
             if filter.is_empty() {
                 for tier in Tier::ALL {

@@ -1,6 +1,6 @@
 //! A MAC with its type erased.
 
-use crate::{Entry, instance, residue::is_wiped};
+use crate::catalog::{Entry, instance, residue::is_wiped};
 use digest::{FixedOutputReset, Mac, common::KeySizeUser};
 use std::fmt::Debug;
 use zeroize::ZeroizeOnDrop;

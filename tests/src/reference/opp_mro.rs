@@ -1,8 +1,8 @@
 //! MEM, OPP, MRO, MRS and MRSO (`opp-mro.md`).
 
-use crate::masking::{jump, lfsr};
-use crate::notation::{blocks_and_tail, cat, fill, le64, xor, zeros};
-use crate::{Sealed, Variant};
+use crate::reference::masking::{jump, lfsr};
+use crate::reference::notation::{blocks_and_tail, cat, fill, le64, xor, zeros};
+use crate::reference::{Sealed, Variant};
 
 /// `P`: `rounds` rounds of BLAKE2b on 128 bytes, without message words or constants.
 pub fn permute(rounds: usize, block: &[u8]) -> Vec<u8> {

@@ -1,7 +1,7 @@
 //! The schemes, a line each.
 
-use crate::fields::*;
-use crate::{
+use crate::catalog::fields::*;
+use crate::catalog::{
     Authenticator, Cipher, Entry,
     aead::{Abilities, construct},
 };
@@ -87,7 +87,7 @@ macro_rules! macs {
     ($($family:ident { $($type:ty = $description:literal $(, $new:ident)?;)+ })+) => {
         vec![$($({
             use masked_aead::$family::*;
-            crate::mac::entry((stringify!($type), $description, backend), new!($type $(, $new)?))
+            crate::catalog::mac::entry((stringify!($type), $description, backend), new!($type $(, $new)?))
         }),+),+]
     };
 }

@@ -1,6 +1,6 @@
 //! An AEAD with its type erased.
 
-use crate::{Buf, Entry, instance, residue::is_wiped};
+use crate::catalog::{Buf, Entry, instance, residue::is_wiped};
 use masked_aead::aead::{AeadInOut, Buffer, Key, KeyInit, Nonce, Result, Tag, array::typenum::Unsigned};
 use mode::{
     Mode,

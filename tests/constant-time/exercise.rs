@@ -1,8 +1,8 @@
 //! Each operation, on secret keys and messages. Ciphertexts and tags stay secret too.
 
 use crate::taint::{is_secret, secret};
-use catalog::{Authenticator, Buf, Cipher, Entry, Tier, Way};
-use reference::pattern;
+use testkit::catalog::{Authenticator, Buf, Cipher, Entry, Tier, Way};
+use testkit::reference::pattern;
 
 /// Empty, short, around each block size, and across several of the widest batches.
 const LENGTHS: [usize; 16] = [0, 1, 7, 15, 16, 17, 33, 64, 100, 127, 128, 129, 400, 1024, 1999, 4500];

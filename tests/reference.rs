@@ -1,12 +1,12 @@
 //! The reference against every test vector, and against BLAKE2b.
 
 use blake2::Blake2b512;
-use reference::masking::{self, Tower};
-use reference::spring::{self, Spring};
-use reference::vectors::{self, bytes, primitives};
-use reference::{Keyed, gocb, lae, opp_mro, pattern};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
+use testkit::reference::masking::{self, Tower};
+use testkit::reference::spring::{self, Spring};
+use testkit::reference::vectors::{self, bytes, primitives};
+use testkit::reference::{Keyed, gocb, lae, opp_mro, pattern};
 
 /// Checks the rows of a file whose scheme starts with `prefix`, of which there must be `count`.
 fn check_rows(file_stem: &str, prefix: &str, count: usize) {

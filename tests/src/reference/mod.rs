@@ -5,7 +5,7 @@
 //! misuse: it is for tests and nothing else.
 //!
 //! ```
-//! use reference::{Instance, pattern};
+//! use testkit::reference::{Instance, pattern};
 //!
 //! let instance = Instance {
 //!     scheme: "opp".into(),
@@ -20,7 +20,6 @@
 //! ```
 
 #![forbid(unsafe_code)]
-#![warn(missing_docs)]
 
 pub mod gocb;
 mod instance;

@@ -1,8 +1,8 @@
 //! Stepping and jumping against the vectors.
 
-use masking::*;
-use reference::vectors::{bytes, primitives};
+use masked_aead::masking::*;
 use std::iter::successors;
+use testkit::reference::vectors::{bytes, primitives};
 
 fn check_lfsr<W: Word + TryFrom<u64>, const N: usize, F: Feedback>(
     _: Lfsr<W, N, F>,

@@ -4,7 +4,7 @@
 
 /// `len` secret bytes.
 pub fn secret(len: usize) -> Vec<u8> {
-    let mut bytes = reference::pattern(len, 17);
+    let mut bytes = testkit::reference::pattern(len, 17);
     tool::mark_secret(&mut bytes);
     bytes
 }
