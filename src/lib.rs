@@ -11,6 +11,8 @@ pub use gocb;
 pub use lae_spring;
 #[cfg(feature = "masking")]
 pub use masking;
+#[doc(inline)]
+pub use mode::batch;
 #[cfg(feature = "opp-mro")]
 pub use opp_mro;
 #[cfg(feature = "pae")]

@@ -13,6 +13,9 @@ const CASES: &[(&str, &str)] = &[
     ),
     ("(_: Pomd<Sha256, U12, U8>, _: Pomd<Sha256, U31, U32>, _: Pomd<Sha512, U63, U64>) {}", ""),
     ("(_: Opp<5>) {}", "round count must be 4 or 6"),
+    ("(_: Opp<4, U16>, _: Opp<6, U32>) {}", ""),
+    ("(_: Opp<4, U15>) {}", "tag size must be 16 to 32"),
+    ("(_: Opp<6, U33>) {}", "tag size must be 16 to 32"),
     ("(_: MrsMac<3>) {}", "round count must be 4 or 6"),
     ("(_: Ocb3<Aes128, U5>) {}", "nonce size must be 6 to 15"),
     ("(_: Ocb3<Aes128, U16>) {}", "nonce size must be 6 to 15"),
@@ -34,7 +37,7 @@ const CASES: &[(&str, &str)] = &[
     ("(mut e: Encryptor<Opp4>) { e.finish(); e.update(&[], &mut []); }", "moved value"),
     ("(e: Encryptor<Opp4>) { e.finish(); e.finish(); }", "moved value"),
     ("(m: Message<Opp4>) { m.clone(); }", "`clone`"),
-    ("(m: Message<Mro4>) { m.encryptor(); }", "`encryptor`"),
+    ("(m: Message<Mro4>) { m.encryptor(); }", "reads the message twice"),
     ("(c: Lae2) { c.start_in_pieces(&Default::default()); }", "`start_in_pieces`"),
     ("(c: PomdSha256) { c.start_in_pieces(&Default::default()); }", "`start_in_pieces`"),
     // Unverified plaintext, with `hazmat` or without.

@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code)]
 
-use crate::support::each_subject;
+use crate::{batches::Packet, support::each_subject};
 use std::{
     alloc::{GlobalAlloc, Layout, System},
     cell::Cell,
@@ -75,6 +75,26 @@ fn the_stack_does_not_grow() {
         };
         // Both lengths take the same paths. Frames are aligned, which may move them a little.
         assert!(depth(36_999) <= depth(4_231) + 256);
+    });
+}
+
+#[test]
+fn batches_allocate_nothing_and_keep_to_their_stack() {
+    const PROMISED: usize = 64 << 10;
+    each_subject(|subject| {
+        let mut packets = Packet::several(subject, (0..70).map(|index| (index % 20, 31 * index)));
+        let mut verdicts = vec![Ok(()); packets.len()];
+        let mut parts = Vec::from_iter(packets.iter_mut().map(Packet::in_place));
+        let mut stack = 0;
+        let count = allocations(|| {
+            stack = testkit::catalog::stack_used_by(&mut || {
+                subject.seal_batch(&mut parts).unwrap();
+                subject.open_batch(&mut parts, &mut verdicts).unwrap();
+            });
+        });
+        // The catalog's own lists, two for each call.
+        assert_eq!(count, 4);
+        assert!(stack < PROMISED, "{stack}");
     });
 }
 

@@ -3,9 +3,11 @@
 //! `MASKED_AEAD_QUICK=1` cuts the number of cases, for emulators.
 
 mod allocation;
+mod batches;
 mod buffers;
 mod failures;
 mod forgeries;
+mod latencies;
 mod limits;
 mod outside;
 mod reads;

@@ -36,6 +36,7 @@ fn header_and_message_in_pieces() {
             let expected = subject.sealed(Way::OneCall(header), &message);
             let (header, nonce) = (cut(header, &header_cuts), &subject.nonce);
             assert_eq!(subject.sealed(Way::Pieces(&header), &message), expected);
+            assert_eq!(subject.sealed(Way::Gathered(&header), &message), expected);
 
             let Sealed { ct, mut tag } = expected;
             let mut output = vec![0; ct.len() + tag.len()];

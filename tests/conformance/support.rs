@@ -36,10 +36,14 @@ impl<'a> Subject<'a> {
     pub fn all_of(entry: &'a Aead) -> impl Iterator<Item = Self> {
         entry.backends().into_iter().map(move |(tier, backend)| {
             println!("{} on {backend}", entry.name);
-            let key = pattern(entry.instance.key.len(), 17);
-            let cipher = entry.keyed(tier, &key, None);
-            Self { entry, tier, key, nonce: pattern(entry.nonce_len, 201), cipher }
+            Self::new(entry, tier)
         })
+    }
+
+    pub fn new(entry: &'a Aead, tier: Tier) -> Self {
+        let key = pattern(entry.instance.key.len(), 17);
+        let cipher = entry.keyed(tier, &key, None);
+        Self { entry, tier, key, nonce: pattern(entry.nonce_len, 201), cipher }
     }
 
     /// Associated data of `len` bytes, or none if the scheme takes none.
@@ -54,7 +58,13 @@ impl<'a> Subject<'a> {
     /// Calls `check` with each way that the scheme offers for this header.
     pub fn each_way(&self, header: &[u8], mut check: impl FnMut(Way<'_>)) {
         let pieces = [&header[..header.len() / 3], &header[header.len() / 3..]];
-        for way in [Way::OneCall(header), Way::Pieces(&pieces), Way::Threads(header), Way::Headers(&pieces)] {
+        for way in [
+            Way::OneCall(header),
+            Way::Pieces(&pieces),
+            Way::Gathered(&pieces),
+            Way::Threads(header),
+            Way::Headers(&pieces),
+        ] {
             if self.offers(way) {
                 check(way);
             }

@@ -97,6 +97,11 @@ fn opp_mro() {
 }
 
 #[test]
+fn opp_with_short_tags() {
+    check_file("opp-short-tags");
+}
+
+#[test]
 fn gocb() {
     check_file("gocb");
 }
@@ -147,7 +152,8 @@ fn permutation() {
                 opp_mro::hazmat::permute::<6>
             };
             let mut block = bytes(row, "in").try_into().unwrap();
-            tier.limit(|| permute(&mut block));
+            // With the other latency every back end would leave one block to the portable code.
+            testkit::catalog::VectorLatency::OneCycle.assume(|| tier.limit(|| permute(&mut block)));
             assert_eq!(block[..], bytes(row, "out"));
         }
     }

@@ -1,7 +1,7 @@
 //! Each operation, on secret keys and messages. Ciphertexts and tags stay secret too.
 
 use crate::taint::{is_secret, secret};
-use testkit::catalog::{Authenticator, Buf, Cipher, Entry, Tier, Way};
+use testkit::catalog::{Authenticator, Buf, Cipher, Entry, Parts, Tier, Way};
 use testkit::reference::pattern;
 
 /// Empty, short, around each block size, and across several of the widest batches.
@@ -36,6 +36,7 @@ pub fn aead(entry: &Entry<dyn Cipher>, tier: Tier) {
         subject.in_pieces(&pieces, &message);
         subject.read(entry.max_message, len);
     }
+    subject.batch(entry.max_header > 0);
     // Threads divide the work in the same way on every back end, so the slowest is spared.
     if tier.limit(entry.backend) == (entry.backend)() {
         subject.whole(Way::Threads(&[]), &secret(THREADED_LEN));
@@ -74,6 +75,27 @@ impl Subject {
 
         tag[0] ^= 1;
         self.cipher.open(&self.nonce, way, ct.as_mut_slice().into(), &tag).unwrap_err();
+    }
+
+    /// Enough packets to fill the widest lanes, of mixed lengths, with one forgery among them.
+    fn batch(&self, has_headers: bool) {
+        let lengths = LENGTHS.into_iter().filter(|&len| len <= 400).cycle().take(19);
+        let header = secret(if has_headers { 40 } else { 0 });
+        let mut packets = Vec::from_iter(lengths.map(|len| (secret(len), vec![0; self.tag_len])));
+        let mut parts = Vec::from_iter(packets.iter_mut().map(|(message, tag)| Parts {
+            nonce: &self.nonce,
+            header: &header[..header.len().min(message.len())],
+            buffer: message.as_mut_slice().into(),
+            tag,
+        }));
+        self.cipher.seal_batch(&mut parts).unwrap();
+        parts.iter().for_each(|packet| assert_tracked(packet.tag));
+
+        parts[5].tag[0] ^= 1;
+        let mut verdicts = vec![Ok(()); parts.len()];
+        self.cipher.open_batch(&mut parts, &mut verdicts).unwrap_err();
+        assert_eq!(verdicts.iter().filter(|verdict| verdict.is_err()).count(), 1);
+        parts.iter().for_each(|packet| assert_tracked(packet.buffer.get_in()));
     }
 
     fn in_pieces(&self, header: &[&[u8]], message: &[u8]) {

@@ -1,18 +1,15 @@
 //! The AES round that GOCB's masks are made of, against the vectors' aes1 and aes2.
 
-use lanes::{
-    aes::{Block, Cipher, Keyed, Vector},
-    cpu::Tier,
-    with_cipher,
-};
+use aes_kernels::{Block, Cipher, Keyed, dispatch};
+use cpu::Tier;
 use testkit::reference::vectors::{bytes, primitives};
 
 #[test]
 fn on_every_back_end() {
-    for (tier, backend) in Tier::distinct(lanes::aes::backend) {
+    for (tier, backend) in Tier::distinct(aes_kernels::backend) {
         let key = tier.limit(|| Keyed::<aes::Aes128>::new(&[0; 16].into()));
         let round = |state: Block| {
-            with_cipher!(key.forward(), |it| it.splat(state).round(it.splat(Block::ZERO)).first())
+            dispatch!(key.forward(), |it| it.first(it.round(it.splat(state), it.splat(Block::ZERO))))
         };
         for row in primitives("aes1") {
             let v = [row["v"].as_u64().unwrap() as u8; 16];

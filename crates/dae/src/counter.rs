@@ -1,15 +1,22 @@
-//! C_i = M_i ^ E(T ^ be128(i)).
+//! The encryption of DAE and DAEAD, C_i = M_i ^ E(T ^ be128(i)) for i from 1: `docs/spec/pae-dae.md`.
 
-use lanes::{
-    aes::{
-        Block, Cipher, Engine,
-        kernels::counter,
-        linear::{Linear, Offsets, Progression},
-    },
-    bytes::take,
-    with_cipher,
+use aes_kernels::{
+    BLOCK_LEN, Block, Cipher,
+    linear::{Crossing, Linear, Offsets, Progression},
 };
+use cpu::bytes::take;
 use mode::Buf;
+
+/// Encrypts or decrypts the message from byte `offset`, a multiple of 16.
+#[inline(always)]
+pub fn apply<C: Cipher>(cipher: C, tag: Block, offset: u64, mut buffer: Buf<'_, '_>) {
+    let done = offset / BLOCK_LEN as u64;
+    let count = buffer.len() / BLOCK_LEN;
+    cipher.counter(Linear::new(cipher, Counter(tag), done), take(&mut buffer, count * BLOCK_LEN));
+    if !buffer.is_empty() {
+        cipher.encrypt(Counter(tag).at(done + count as u64 + 1)).apply_to(buffer);
+    }
+}
 
 /// The blocks T ^ be128(i).
 struct Counter(Block);
@@ -24,7 +31,10 @@ impl Counter {
 impl Progression for Counter {
     #[inline(always)]
     fn offsets(&self) -> &Offsets {
-        const { &Offsets::spanning([1 << 120, 2 << 120, 4 << 120, 8 << 120, 16 << 120]) }
+        const fn be128(index: u128) -> u128 {
+            Block::from_be(index).le()
+        }
+        const { &Offsets::spanning([be128(1), be128(2), be128(4), be128(8), be128(16)]) }
     }
 
     #[inline(always)]
@@ -33,20 +43,8 @@ impl Progression for Counter {
     }
 
     #[inline(always)]
-    fn cross<C: Cipher>(&mut self, _: C, _: Block, done: u64) -> (Block, Block) {
-        (self.at(done), self.at(done))
+    fn cross<C: Cipher>(&mut self, _: C, _: Block, done: u64) -> Crossing {
+        let next = self.at(done);
+        Crossing { last: next, next }
     }
-}
-
-/// Encrypts or decrypts the message from byte `offset`, a multiple of 16.
-#[inline(always)]
-pub fn apply(engine: Engine<'_>, tag: Block, offset: u64, mut buffer: Buf<'_, '_>) {
-    with_cipher!(engine, |cipher| {
-        let (done, whole) = (offset / 16, buffer.len() & !15);
-        counter(cipher, &mut Linear::new(cipher, Counter(tag), done), take(&mut buffer, whole));
-        if !buffer.is_empty() {
-            let stream = cipher.encrypt(Counter(tag).at(done + whole as u64 / 16 + 1));
-            (Block::filled(buffer.get_in()) ^ stream).write(buffer.get_out());
-        }
-    });
 }

@@ -3,12 +3,17 @@
 #![forbid(unsafe_code)]
 
 mod counter;
+mod kernels;
+mod key;
+mod stages;
 mod synthetic;
 mod types;
 
+#[doc(no_inline)]
 pub use aead::{self, AeadCore, AeadInOut, Error, KeyInit, consts};
-pub use lanes::aes::backend;
+pub use aes_kernels::backend;
 pub use masking::{self, Type0, Type1, Type2, Type3, Type4};
-pub use mode::staged;
+#[doc(inline)]
+pub use mode::{batch, staged};
 pub use types::*;
 pub use {aes, cipher};

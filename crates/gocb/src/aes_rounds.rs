@@ -1,87 +1,107 @@
-//! The masks of A1 and A2: one or two AES rounds on a counter, keyed afresh for each chunk of the message.
+//! The masks of A1 and A2: `docs/spec/gocb.md`, "A1 and A2".
+//!
+//! A mask is one or two AES rounds on F ^ v, where the counter v = 4i + role is repeated across the block. The counter
+//! is short, so the message is cut into chunks of W blocks, each with an F of its own from the cipher.
 
-use crate::generator::{Generator, Part};
-use lanes::aes::{
-    Block, Cipher, Vector,
-    kernels::Masks,
-    linear::{Linear, Offsets, Progression},
+use crate::generator::{Generator, OneCallPerNonce, Part, Role, Sizes};
+use aes_kernels::{
+    Block, Cipher, Masks,
+    linear::{Crossing, Linear, Offsets, Progression},
 };
 
+const NONCE_LEN: usize = 12;
+
+/// The roles take the counter's low two bits.
+const ROLES: u64 = 4;
+
+/// This bit of the chunk's number keeps F's input apart from the constants 0 and 1, which give G and H.
+const CHUNK_MARK: u64 = 1 << 31;
+
+/// What comes from the key.
 #[derive(Clone)]
 pub struct AesRounds<const ROUNDS: usize> {
-    /// G, in A2.
+    /// G, the key between A2's two rounds.
     round_key: Block,
-    /// H.
+    /// H, by which the header's masks differ from the message's.
     header_offset: Block,
 }
 
-#[derive(Clone)]
+/// The nonce, and one chunk's F.
+#[derive(Clone, Copy)]
 pub struct Cursor {
     nonce: Block,
-    /// The chunk last used, and its F.
     chunk: u64,
     chunk_key: Block,
 }
 
-impl Cursor {
-    #[inline(always)]
-    fn derive<C: Cipher>(cipher: C, nonce: Block, chunk: u64) -> Self {
-        Self { nonce, chunk, chunk_key: cipher.encrypt(nonce ^ Block::from_be((1 << 31 | chunk).into())) }
-    }
+/// The input whose encryption is a chunk's F.
+#[inline(always)]
+fn chunk_block(nonce: Block, chunk: u64) -> Block {
+    nonce ^ Block::from_be((CHUNK_MARK | chunk).into())
+}
 
+impl Cursor {
+    /// A chunk's F, which it then remembers.
     #[inline(always)]
     fn key_of<C: Cipher>(&mut self, cipher: C, chunk: u64) -> Block {
         if chunk != self.chunk {
-            *self = Self::derive(cipher, self.nonce, chunk);
+            self.chunk = chunk;
+            self.chunk_key = cipher.encrypt(chunk_block(self.nonce, chunk));
         }
         self.chunk_key
     }
 }
 
 impl<const ROUNDS: usize> AesRounds<ROUNDS> {
+    /// The counter is a byte in A1, and a 32-bit word in A2.
+    const COUNTER_BITS: u32 = if ROUNDS == 1 { 8 } else { 32 };
+
     /// W.
-    const CHUNK_BLOCKS: u64 = if ROUNDS == 1 { 1 << 6 } else { 1 << 30 };
+    const CHUNK_BLOCKS: u64 = (1 << Self::COUNTER_BITS) / ROLES;
 
     const OFFSETS: &Offsets = &Offsets::spanning([
-        Self::spread(4).le(),
-        Self::spread(8).le(),
-        Self::spread(16).le(),
-        Self::spread(32).le(),
-        Self::spread(64).le(),
+        Self::counter(1, Role::WholeBlock).le(),
+        Self::counter(2, Role::WholeBlock).le(),
+        Self::counter(4, Role::WholeBlock).le(),
+        Self::counter(8, Role::WholeBlock).le(),
+        Self::counter(16, Role::WholeBlock).le(),
     ]);
 
-    /// v mod 4W, repeated across a block.
+    /// v = (4·`index` + `role`) mod 4W, repeated across a block.
     #[inline(always)]
-    const fn spread(v: u64) -> Block {
-        let half =
-            if ROUNDS == 1 { (v & 0xff) * 0x0101_0101_0101_0101 } else { (v & 0xffff_ffff) * 0x1_0000_0001 };
-        Block::from_le((half as u128) << 64 | half as u128)
+    const fn counter(index: u64, role: Role) -> Block {
+        let all_ones = (1 << Self::COUNTER_BITS) - 1;
+        let v = (ROLES * index + role as u64) & all_ones;
+        let half = (v * (u64::MAX / all_ones)) as u128;
+        Block::from_le(half << 64 | half)
     }
 
-    /// aes1 or aes2, from F ^ v, and then the header's offset.
+    /// aes1 or aes2, from F ^ v, and then H for the header.
     #[inline(always)]
     fn hash<C: Cipher>(&self, cipher: C, part: Part, mut state: C::Vector) -> C::Vector {
         if ROUNDS == 2 {
-            state = state.round(cipher.splat(self.round_key));
+            state = cipher.round(state, cipher.splat(self.round_key));
         }
-        state.round(cipher.splat(if part == Part::Header { self.header_offset } else { Block::ZERO }))
+        let offset = if part == Part::Header { self.header_offset } else { Block::ZERO };
+        cipher.round(state, cipher.splat(offset))
     }
 }
 
 impl<const ROUNDS: usize> Generator for AesRounds<ROUNDS> {
     const MAX_LEN: u64 = if ROUNDS == 1 { 1 << 40 } else { 1 << 50 };
-    const NONCE_LEN: Option<usize> = Some(12);
+    const NONCE_LEN: Option<usize> = Some(NONCE_LEN);
     type Cursor = Cursor;
 
     #[inline(always)]
-    fn new<C: Cipher>(cipher: C, _: usize) -> Self {
-        let constants = cipher.encrypt_each([Block::ZERO, Block::from_be(1)]);
-        Self { round_key: constants[0], header_offset: constants[ROUNDS - 1] }
+    fn derive<C: Cipher>(cipher: C, _: Sizes) -> Self {
+        let of_zero = cipher.encrypt(Block::ZERO);
+        let header_offset = if ROUNDS == 1 { of_zero } else { cipher.encrypt(Block::from_be(1)) };
+        Self { round_key: of_zero, header_offset }
     }
 
     #[inline(always)]
-    fn start<C: Cipher>(&self, cipher: C, nonce: &[u8]) -> Cursor {
-        Cursor::derive(cipher, Block::filled(&nonce[..12]), 0)
+    fn cursor<C: Cipher>(&self, cipher: C, nonce: &[u8]) -> Cursor {
+        self.cursor_from(cipher, nonce, cipher.encrypt(self.nonce_block(cipher, nonce)))
     }
 
     #[inline(always)]
@@ -92,24 +112,39 @@ impl<const ROUNDS: usize> Generator for AesRounds<ROUNDS> {
         part: Part,
         done: u64,
     ) -> impl Masks<C> {
-        Linear::new(cipher, Walk { key: self, cursor, part }, done)
+        // The loop gets a copy. A reference would keep the whole of the caller's state out of registers.
+        Linear::new(cipher, Counting { key: self, cursor: *cursor, part }, done)
     }
 
     #[inline(always)]
-    fn mask<C: Cipher>(&self, cipher: C, cursor: &mut Cursor, part: Part, index: u64, role: u8) -> Block {
-        let input =
-            cursor.key_of(cipher, index / Self::CHUNK_BLOCKS) ^ Self::spread(4 * index + u64::from(role));
-        self.hash(cipher, part, cipher.splat(input)).first()
+    fn mask<C: Cipher>(&self, cipher: C, cursor: &mut Cursor, part: Part, index: u64, role: Role) -> Block {
+        // Block W still belongs to the first chunk, but what follows it does not: see `docs/spec/errata.md`.
+        let blocks_before = if role == Role::WholeBlock { index - 1 } else { index };
+        let input = cursor.key_of(cipher, blocks_before / Self::CHUNK_BLOCKS) ^ Self::counter(index, role);
+        cipher.first(self.hash(cipher, part, cipher.splat(input)))
     }
 }
 
-struct Walk<'a, const ROUNDS: usize> {
+impl<const ROUNDS: usize> OneCallPerNonce for AesRounds<ROUNDS> {
+    #[inline(always)]
+    fn nonce_block<C: Cipher>(&self, _: C, nonce: &[u8]) -> Block {
+        chunk_block(Block::from_nonce(&nonce[..NONCE_LEN]), 0)
+    }
+
+    #[inline(always)]
+    fn cursor_from<C: Cipher>(&self, _: C, nonce: &[u8], chunk_key: Block) -> Cursor {
+        Cursor { nonce: Block::from_nonce(&nonce[..NONCE_LEN]), chunk: 0, chunk_key }
+    }
+}
+
+/// The hashes of F ^ v for each whole block in turn.
+struct Counting<'a, const ROUNDS: usize> {
     key: &'a AesRounds<ROUNDS>,
-    cursor: &'a mut Cursor,
+    cursor: Cursor,
     part: Part,
 }
 
-impl<const ROUNDS: usize> Progression for Walk<'_, ROUNDS> {
+impl<const ROUNDS: usize> Progression for Counting<'_, ROUNDS> {
     #[inline(always)]
     fn offsets(&self) -> &Offsets {
         AesRounds::<ROUNDS>::OFFSETS
@@ -117,15 +152,15 @@ impl<const ROUNDS: usize> Progression for Walk<'_, ROUNDS> {
 
     #[inline(always)]
     fn base<C: Cipher>(&mut self, cipher: C, done: u64) -> Block {
-        self.cursor.key_of(cipher, done / AesRounds::<ROUNDS>::CHUNK_BLOCKS)
-            ^ AesRounds::<ROUNDS>::spread(4 * done)
+        let chunk_key = self.cursor.key_of(cipher, done / AesRounds::<ROUNDS>::CHUNK_BLOCKS);
+        chunk_key ^ AesRounds::<ROUNDS>::counter(done, Role::WholeBlock)
     }
 
     #[inline(always)]
-    fn cross<C: Cipher>(&mut self, cipher: C, _: Block, done: u64) -> (Block, Block) {
-        // A chunk's last block still has that chunk's key.
-        let last = self.cursor.chunk_key ^ AesRounds::<ROUNDS>::spread(4 * done);
-        (last, self.base(cipher, done))
+    fn cross<C: Cipher>(&mut self, cipher: C, _: Block, done: u64) -> Crossing {
+        // A chunk's last block still has that chunk's F.
+        let last = self.cursor.chunk_key ^ AesRounds::<ROUNDS>::counter(done, Role::WholeBlock);
+        Crossing { last, next: self.base(cipher, done) }
     }
 
     #[inline(always)]

@@ -2,10 +2,10 @@
 
 use crate::{
     Gocb,
-    generator::{Generator, Part},
+    generator::{Generator, Part, Role, Sizes},
 };
 use aead::consts::{U12, U16};
-use lanes::aes::{BATCH, Block, Cipher, Vector, WIDEST, kernels::Masks};
+use aes_kernels::{BLOCK_LEN, Block, Cipher, Masks, STRIDE, WIDEST};
 
 /// The block cipher, under the mode's key.
 type Encrypt<'a> = &'a dyn Fn([u8; 16]) -> [u8; 16];
@@ -77,57 +77,69 @@ pub type CustomGocb<C, G, NonceSize = U12, TagSize = U16> = Gocb<C, Custom<G>, N
 #[derive(Clone)]
 pub struct Custom<G>(G);
 
+/// The user's code calls this from outside any kernel, so it goes through a function that is one.
 fn on_bytes(cipher: impl Cipher) -> impl Fn([u8; 16]) -> [u8; 16] {
-    move |block| cipher.encrypt(block.into()).bytes()
+    move |block| {
+        let mut blocks = [block.into()];
+        cipher.encrypt_all(&mut blocks);
+        blocks[0].bytes()
+    }
 }
 
 impl<G: MaskGenerator> Generator for Custom<G> {
     const MAX_LEN: u64 = G::MAX_LEN;
     type Cursor = G::State;
 
-    fn new<C: Cipher>(cipher: C, tag_len: usize) -> Self {
-        Self(G::new(&on_bytes(cipher), tag_len))
+    fn derive<C: Cipher>(cipher: C, sizes: Sizes) -> Self {
+        Self(G::new(&on_bytes(cipher), sizes.tag))
     }
 
-    fn start<C: Cipher>(&self, cipher: C, nonce: &[u8]) -> G::State {
+    fn cursor<C: Cipher>(&self, cipher: C, nonce: &[u8]) -> G::State {
         self.0.start(&on_bytes(cipher), nonce)
     }
 
     #[inline(always)]
     fn masks<'a, C: Cipher>(&'a self, _: C, state: &'a mut G::State, part: Part, done: u64) -> impl Masks<C> {
-        Walk { generator: self, state, part, done }
+        OneByOne { generator: self, state, part, done }
     }
 
     #[inline(always)]
-    fn mask<C: Cipher>(&self, cipher: C, state: &mut G::State, part: Part, index: u64, role: u8) -> Block {
-        self.0.mask(&on_bytes(cipher), state, part, index, role).into()
+    fn mask<C: Cipher>(&self, cipher: C, state: &mut G::State, part: Part, index: u64, role: Role) -> Block {
+        self.0.mask(&on_bytes(cipher), state, part, index, role as u8).into()
     }
 }
 
-struct Walk<'a, G: MaskGenerator> {
+/// Asks the user's generator for each mask.
+struct OneByOne<'a, G: MaskGenerator> {
     generator: &'a Custom<G>,
     state: &'a mut G::State,
     part: Part,
     done: u64,
 }
 
-impl<C: Cipher, G: MaskGenerator> Masks<C> for Walk<'_, G> {
+impl<C: Cipher, G: MaskGenerator> Masks<C> for OneByOne<'_, G> {
+    type Window = ();
+
     #[inline(always)]
-    fn batch(&mut self, cipher: C) -> [C::Vector; BATCH] {
-        let mut masks = [cipher.splat(Block::ZERO); BATCH];
+    fn window(&self, _: C) {}
+
+    #[inline(always)]
+    fn stride(&mut self, cipher: C, (): &mut ()) -> [C::Vector; STRIDE] {
+        let mut masks = [cipher.splat(Block::ZERO); STRIDE];
         for mask in &mut masks {
-            *mask = self.vector(cipher, C::Vector::BLOCKS).0;
+            *mask = self.vector(cipher, C::BLOCKS).0;
         }
         masks
     }
 
     #[inline(always)]
     fn vector(&mut self, cipher: C, remaining: usize) -> (C::Vector, usize) {
-        let (mut masks, count) = ([[0; 16]; WIDEST], remaining.min(C::Vector::BLOCKS));
+        let count = remaining.min(C::BLOCKS);
+        let mut masks = [[0; BLOCK_LEN]; WIDEST];
         for mask in &mut masks[..count] {
             self.done += 1;
-            *mask = self.generator.mask(cipher, self.state, self.part, self.done, 0).bytes();
+            *mask = self.generator.mask(cipher, self.state, self.part, self.done, Role::WholeBlock).bytes();
         }
-        (cipher.load(masks.as_flattened()), count)
+        (cipher.load(masks.as_flattened(), 0), count)
     }
 }

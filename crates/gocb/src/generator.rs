@@ -1,6 +1,6 @@
-//! Where the masks come from.
+//! Where the masks come from: mask(i, role) and hmask(i, role) in the specification, `docs/spec/gocb.md`.
 
-use lanes::aes::{Block, Cipher, kernels::Masks};
+use aes_kernels::{Block, Cipher, Masks};
 
 /// Which input a mask serves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,10 +11,25 @@ pub enum Part {
     Message,
 }
 
-/// The roles of the masks that follow the whole blocks, which have role 0.
-pub const TAIL: u8 = 1;
-pub const TAG: u8 = 2;
-pub const TAG_AFTER_TAIL: u8 = 3;
+/// What a mask is for. The numbers are the specification's.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// Whole block number i, from 1.
+    WholeBlock = 0,
+    /// The tail that follows i whole blocks.
+    Tail = 1,
+    /// The tag, after i whole blocks.
+    Tag = 2,
+    /// The tag, after i whole blocks and a tail.
+    TagAfterTail = 3,
+}
+
+/// An instance's sizes, in bytes.
+#[derive(Clone, Copy)]
+pub struct Sizes {
+    pub nonce: usize,
+    pub tag: usize,
+}
 
 /// A keyed mask generator.
 pub trait Generator: Clone + Send + Sync {
@@ -22,14 +37,16 @@ pub trait Generator: Clone + Send + Sync {
     const MAX_LEN: u64;
     /// The one nonce length that it takes, if it is not any.
     const NONCE_LEN: Option<usize> = None;
-    /// What it keeps for one message.
+    /// What it derives from a nonce.
     type Cursor: Clone + Send + Sync;
 
-    fn new<C: Cipher>(cipher: C, tag_len: usize) -> Self;
+    /// Derives what it needs from the key.
+    fn derive<C: Cipher>(cipher: C, sizes: Sizes) -> Self;
 
-    fn start<C: Cipher>(&self, cipher: C, nonce: &[u8]) -> Self::Cursor;
+    /// Begins a message.
+    fn cursor<C: Cipher>(&self, cipher: C, nonce: &[u8]) -> Self::Cursor;
 
-    /// The masks of role 0, from block `done` + 1 on.
+    /// The masks of the whole blocks, from number `done` + 1 on.
     fn masks<'a, C: Cipher>(
         &'a self,
         cipher: C,
@@ -38,13 +55,22 @@ pub trait Generator: Clone + Send + Sync {
         done: u64,
     ) -> impl Masks<C>;
 
-    /// A mask of another role.
+    /// Any one mask.
     fn mask<C: Cipher>(
         &self,
         cipher: C,
         cursor: &mut Self::Cursor,
         part: Part,
         index: u64,
-        role: u8,
+        role: Role,
     ) -> Block;
+}
+
+/// A generator whose [`cursor`](Generator::cursor) is one cipher call, which a batch makes for all its packets at once.
+pub trait OneCallPerNonce: Generator {
+    /// That call's input.
+    fn nonce_block<C: Cipher>(&self, cipher: C, nonce: &[u8]) -> Block;
+
+    /// The cursor, from that call's output.
+    fn cursor_from<C: Cipher>(&self, cipher: C, nonce: &[u8], encrypted: Block) -> Self::Cursor;
 }

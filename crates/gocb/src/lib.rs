@@ -6,21 +6,26 @@ mod aes_rounds;
 #[cfg(feature = "hazmat")]
 mod custom;
 mod generator;
-mod gray;
+mod kernels;
+mod key;
+mod ocb3_masks;
 mod offset_codebook;
 #[cfg(feature = "hazmat")]
 mod reassembler;
+mod stages;
 mod types;
 
+#[doc(no_inline)]
 pub use aead::{
     self, AeadCore, AeadInOut, Error, KeyInit, KeySizeUser,
     array::{Array, AsArrayRef, AssocArraySize},
     consts,
 };
-pub use lanes::aes::backend;
+pub use aes_kernels::backend;
 #[cfg(feature = "hazmat")]
 pub use mode::Reader;
-pub use mode::staged;
+#[doc(inline)]
+pub use mode::{batch, staged};
 pub use types::*;
 pub use {aes, cipher};
 

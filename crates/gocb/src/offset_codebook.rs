@@ -1,249 +1,128 @@
-//! The mode, over any mask generator.
+//! The mode, over any mask generator and on any back end: `docs/spec/gocb.md`. With OCB3's masks it is [RFC 7253],
+//! whose sections are cited here.
+//!
+//! [RFC 7253]: https://www.rfc-editor.org/rfc/rfc7253
 
-use crate::generator::{Generator, Part, TAG, TAG_AFTER_TAIL, TAIL};
-use lanes::{
-    aes::{
-        Block, Cipher, Engine, Forward, Invertible, Keyed,
-        kernels::{masked_crypt, masked_sum},
-    },
-    bytes::take,
-    with_cipher,
-};
-use mode::{Buf, Crypt, Direction, HeaderFirst, InOnePass, Mode, OnePass, Origin, Seek};
+use crate::generator::{Generator, Part, Role};
+use aes_kernels::{BLOCK_LEN, Block, Cipher, DECRYPT_AND_SUM_OUTPUTS, ENCRYPT_AND_SUM_INPUTS};
+use cpu::bytes::take;
+use mode::{Buf, Direction, Job};
 
-#[derive(Clone)]
-pub struct OffsetCodebook<C, G> {
-    cipher: Keyed<C>,
-    generator: G,
+/// Seals or opens a whole message, and returns its tag (sections 4.2 and 4.3).
+#[inline(always)]
+pub fn whole<C: Cipher, G: Generator>(
+    cipher: C,
+    generator: &G,
+    direction: Direction,
+    job: &mut Job<'_>,
+) -> Block {
+    let mut state = State::new(generator.cursor(cipher, job.nonce));
+    state.end_header(cipher, generator, job.header);
+    state.crypt(cipher, generator, direction, job.buffer.reborrow());
+    state.tag(cipher, generator)
 }
 
+/// A message in progress.
 #[derive(Clone)]
 pub struct State<G: Generator> {
     cursor: G::Cursor,
     /// The whole blocks so far: of the header, and then of the message.
-    done: u64,
-    auth: Block,
-    /// The XOR of the plaintext's blocks, its padded tail included.
-    sum: Block,
+    pub done: u64,
+    /// The header's hash so far.
+    pub auth: Block,
+    /// The checksum: the XOR of the plaintext's blocks, its padded tail included.
+    pub sum: Block,
     has_tail: bool,
 }
 
 impl<G: Generator> State<G> {
     #[inline(always)]
-    fn new<C: Cipher>(cipher: C, generator: &G, nonce: &[u8]) -> Self {
-        let cursor = generator.start(cipher, nonce);
+    pub fn new(cursor: G::Cursor) -> Self {
         Self { cursor, done: 0, auth: Block::ZERO, sum: Block::ZERO, has_tail: false }
     }
 
-    /// Whole blocks of the header, and then its tail if there is one.
+    /// HASH on whole blocks of the header (section 4.1): auth ^= E(A_i ^ hmask(i, 0)).
     #[inline(always)]
-    fn absorb<C: Cipher>(&mut self, cipher: C, generator: &G, header: &[u8]) {
-        let (blocks, tail) = header.split_at(header.len() & !15);
-        self.auth ^= masked_sum(
-            cipher,
-            &mut generator.masks(cipher, &mut self.cursor, Part::Header, self.done),
-            blocks,
-        );
-        self.done += blocks.len() as u64 / 16;
-        if !tail.is_empty() {
-            let mask = generator.mask(cipher, &mut self.cursor, Part::Header, self.done, TAIL);
-            self.auth ^= cipher.encrypt(Block::padded(tail) ^ mask);
+    pub fn absorb<C: Cipher>(&mut self, cipher: C, generator: &G, blocks: &[u8]) {
+        if !blocks.is_empty() {
+            let masks = generator.masks(cipher, &mut self.cursor, Part::Header, self.done);
+            self.auth ^= cipher.masked_sum(masks, blocks).0;
+            self.done += (blocks.len() / BLOCK_LEN) as u64;
         }
     }
 
-    /// Whole blocks of the message, and then its tail if there is one.
+    /// HASH on the rest of the header.
     #[inline(always)]
-    fn crypt<C: Cipher, const OPEN: bool>(&mut self, cipher: C, generator: &G, mut buffer: Buf<'_, '_>) {
-        let whole = buffer.len() & !15;
-        {
-            let masks = &mut generator.masks(cipher, &mut self.cursor, Part::Message, self.done);
-            let blocks = take(&mut buffer, whole);
-            self.sum ^= match OPEN {
-                false => masked_crypt::<C, false, true>(cipher, masks, blocks),
-                true => masked_crypt::<C, true, false>(cipher, masks, blocks),
-            };
+    pub fn end_header<C: Cipher>(&mut self, cipher: C, generator: &G, rest: &[u8]) {
+        if !rest.is_empty() {
+            let input = self.last_header_input(cipher, generator, rest);
+            self.auth ^= cipher.encrypt(input);
         }
-        self.done += whole as u64 / 16;
-        if !buffer.is_empty() {
-            let stream =
-                cipher.encrypt(generator.mask(cipher, &mut self.cursor, Part::Message, self.done, TAIL));
-            let input = Block::filled(buffer.get_in());
-            let output = input ^ stream;
-            output.write(buffer.get_out());
-            self.sum ^=
-                if OPEN { output.truncated(buffer.len()) } else { input } ^ Block::padding(buffer.len());
+    }
+
+    /// The same for a rest that is not empty, but it leaves the last cipher call to its caller, and returns its input.
+    /// Most headers are only that one call, so they need no loop.
+    #[inline(always)]
+    pub fn last_header_input<C: Cipher>(&mut self, cipher: C, generator: &G, rest: &[u8]) -> Block {
+        let before_last = (rest.len() - 1) / BLOCK_LEN * BLOCK_LEN;
+        self.absorb(cipher, generator, &rest[..before_last]);
+
+        let last = &rest[before_last..];
+        let input = if last.len() == BLOCK_LEN {
+            Block::at(last, 0) ^ self.mask(cipher, generator, Part::Header, self.done + 1, Role::WholeBlock)
+        } else {
+            Block::padded(last) ^ self.mask(cipher, generator, Part::Header, self.done, Role::Tail)
+        };
+        // The message's blocks are counted anew.
+        self.done = 0;
+        input
+    }
+
+    /// Whole blocks of the message, and then its tail if there is one (sections 4.2 and 4.3).
+    #[inline(always)]
+    pub fn crypt<C: Cipher>(
+        &mut self,
+        cipher: C,
+        generator: &G,
+        direction: Direction,
+        mut buffer: Buf<'_, '_>,
+    ) {
+        // C_i = E(M_i ^ mask(i, 0)) ^ mask(i, 0).
+        let count = buffer.len() / BLOCK_LEN;
+        let blocks = take(&mut buffer, count * BLOCK_LEN);
+        let masks = generator.masks(cipher, &mut self.cursor, Part::Message, self.done);
+        self.sum ^= match direction {
+            Direction::Seal => cipher.masked_crypt(ENCRYPT_AND_SUM_INPUTS, masks, blocks).0,
+            Direction::Open => cipher.masked_crypt(DECRYPT_AND_SUM_OUTPUTS, masks, blocks).0,
+        };
+        self.done += count as u64;
+
+        // C* = M* ^ E(mask(m, 1)).
+        let tail_len = buffer.len();
+        if tail_len > 0 {
+            let pad = cipher.encrypt(self.mask(cipher, generator, Part::Message, self.done, Role::Tail));
+            let (input, output) = pad.apply_to(buffer);
+            let plaintext = if direction == Direction::Seal { input } else { output };
+            self.sum ^= plaintext ^ Block::padding(tail_len);
             self.has_tail = true;
         }
     }
 
+    /// T = E(sum ^ mask(m, role)) ^ auth.
     #[inline(always)]
-    fn tag<C: Cipher>(&mut self, cipher: C, generator: &G) -> [u8; 16] {
-        let role = if self.has_tail { TAG_AFTER_TAIL } else { TAG };
-        let mask = generator.mask(cipher, &mut self.cursor, Part::Message, self.done, role);
-        (cipher.encrypt(self.sum ^ mask) ^ self.auth).bytes()
+    pub fn tag<C: Cipher>(&mut self, cipher: C, generator: &G) -> Block {
+        cipher.encrypt(self.tag_input(cipher, generator)) ^ self.auth
     }
-}
 
-/// The ways into the kernels. They do not name the cipher's type, so each is compiled once for a generator.
-struct Kernels<'a, G>(Engine<'a>, &'a G);
-
-impl<G: Generator> Kernels<'_, G> {
+    /// The input of that call.
     #[inline(always)]
-    fn generator(engine: Engine<'_>, tag_len: usize) -> G {
-        with_cipher!(engine, |cipher| G::new(cipher, tag_len))
+    pub fn tag_input<C: Cipher>(&mut self, cipher: C, generator: &G) -> Block {
+        let role = if self.has_tail { Role::TagAfterTail } else { Role::Tag };
+        self.sum ^ self.mask(cipher, generator, Part::Message, self.done, role)
     }
 
     #[inline(always)]
-    fn start(self, nonce: &[u8]) -> State<G> {
-        with_cipher!(self.0, |cipher| State::new(cipher, self.1, nonce))
-    }
-
-    #[inline(always)]
-    fn absorb(self, state: &mut State<G>, header: &[u8]) {
-        with_cipher!(self.0, |cipher| state.absorb(cipher, self.1, header));
-    }
-
-    /// Also returns the tag, if this is the end.
-    #[inline(always)]
-    fn crypt<const OPEN: bool>(
-        self,
-        origin: Origin<'_, State<G>>,
-        buffer: Buf<'_, '_>,
-        is_end: bool,
-    ) -> [u8; 16] {
-        with_cipher!(self.0, |cipher| {
-            let mut state = match &origin {
-                Origin::Nonce(nonce) => State::new(cipher, self.1, nonce),
-                Origin::State(state) => State::clone(state),
-            };
-            state.crypt::<_, OPEN>(cipher, self.1, buffer);
-            if is_end {
-                return state.tag(cipher, self.1);
-            }
-            if let Origin::State(stored) = origin {
-                *stored = state;
-            }
-            [0; 16]
-        })
-    }
-}
-
-impl<C: Forward, G: Generator> OffsetCodebook<C, G> {
-    #[inline(always)]
-    pub(crate) fn new(cipher: Keyed<C>, tag_len: usize) -> Self {
-        Self { generator: Kernels::generator(cipher.forward(), tag_len), cipher }
-    }
-
-    #[inline(always)]
-    fn forward(&self) -> Kernels<'_, G> {
-        Kernels(self.cipher.forward(), &self.generator)
-    }
-
-    /// [`Crypt::seal`], which needs only the forward direction.
-    #[inline(always)]
-    pub(crate) fn seal_forward(&self, state: &mut State<G>, buffer: Buf<'_, '_>) -> [u8; 16] {
-        self.forward().crypt::<false>(Origin::State(state), buffer, true)
-    }
-}
-
-impl<C: Invertible, G: Generator> OffsetCodebook<C, G> {
-    #[inline(always)]
-    fn decrypt(&self, state: &mut State<G>, buffer: Buf<'_, '_>, is_end: bool) -> [u8; 16] {
-        Kernels(self.cipher.both(), &self.generator).crypt::<true>(Origin::State(state), buffer, is_end)
-    }
-
-    /// Decrypts a checked range of a message, in any order, into the checksum.
-    #[cfg(feature = "hazmat")]
-    pub(crate) fn open_range(&self, state: &mut State<G>, offset: u64, range: &mut [u8]) {
-        state.done = offset / 16;
-        self.decrypt(state, range.into(), false);
-    }
-
-    /// The tag, once each range has been decrypted exactly once.
-    #[cfg(feature = "hazmat")]
-    pub(crate) fn tag_of_ranges(&self, state: &mut State<G>, message_len: u64) -> [u8; 16] {
-        state.done = message_len / 16;
-        self.decrypt(state, (&mut [][..]).into(), true)
-    }
-}
-
-impl<C: Forward, G: Generator> Mode for OffsetCodebook<C, G> {
-    type State<'a> = State<G>;
-    type Tag = [u8; 16];
-    const MAX_MESSAGE: u64 = G::MAX_LEN;
-
-    #[inline(always)]
-    fn start(&self, nonce: &[u8], header: &[u8]) -> State<G> {
-        let mut state = self.forward().start(nonce);
-        self.header_end(&mut state, header);
-        state
-    }
-}
-
-impl<C: Forward, G: Generator> HeaderFirst for OffsetCodebook<C, G> {
-    type HeaderChunk = [u8; 16];
-
-    fn start_header<'a>(&self, nonce: &[u8], _: u64) -> Self::State<'a> {
-        self.forward().start(nonce)
-    }
-
-    fn header_chunks(&self, state: &mut State<G>, chunks: &[u8]) {
-        self.forward().absorb(state, chunks);
-    }
-
-    #[inline(always)]
-    fn header_end(&self, state: &mut State<G>, rest: &[u8]) {
-        if !rest.is_empty() {
-            self.header_chunks(state, rest);
-            state.done = 0;
-        }
-    }
-}
-
-impl<C: Invertible, G: Generator> Crypt for OffsetCodebook<C, G> {
-    #[inline(always)]
-    fn seal(&self, state: &mut State<G>, buffer: Buf<'_, '_>) -> [u8; 16] {
-        self.seal_forward(state, buffer)
-    }
-
-    #[inline(always)]
-    fn open(&self, state: &mut State<G>, buffer: Buf<'_, '_>, _: &[u8]) -> [u8; 16] {
-        self.decrypt(state, buffer, true)
-    }
-
-    #[inline(always)]
-    fn shortcut(&self, direction: Direction, nonce: &[u8], buffer: Buf<'_, '_>) -> Option<[u8; 16]> {
-        let (kernels, origin) = (Kernels(self.cipher.both(), &self.generator), Origin::Nonce(nonce));
-        Some(match direction {
-            Direction::Seal => kernels.crypt::<false>(origin, buffer, true),
-            Direction::Open => kernels.crypt::<true>(origin, buffer, true),
-        })
-    }
-}
-
-impl<C: Invertible, G: Generator> OnePass for OffsetCodebook<C, G> {
-    type Chunk = [u8; 16];
-    const HOLDS_LAST: bool = false;
-
-    #[inline(always)]
-    fn chunks(&self, state: &mut State<G>, direction: Direction, chunks: Buf<'_, '_>) {
-        match direction {
-            Direction::Seal => self.forward().crypt::<false>(Origin::State(state), chunks, false),
-            Direction::Open => self.decrypt(state, chunks, false),
-        };
-    }
-}
-
-impl<C: Invertible, G: Generator> Seek for OffsetCodebook<C, G> {
-    type Passes = InOnePass;
-
-    #[inline(always)]
-    fn fork<'a>(&self, state: &Self::State<'a>, bytes: u64) -> Self::State<'a> {
-        State { done: state.done + bytes / 16, sum: Block::ZERO, ..state.clone() }
-    }
-
-    fn join(&self, state: &mut State<G>, fork: &State<G>) {
-        state.done = fork.done;
-        state.sum ^= fork.sum;
+    fn mask<C: Cipher>(&mut self, cipher: C, generator: &G, part: Part, index: u64, role: Role) -> Block {
+        generator.mask(cipher, &mut self.cursor, part, index, role)
     }
 }

@@ -1,10 +1,10 @@
 //! Decryption out of sequence.
 
-use crate::{Gocb, NonceSizes, TagSizes, generator::Generator, offset_codebook::OffsetCodebook};
+use crate::{Gocb, NonceSizes, TagSizes, kernels::Entries, key::GocbKey};
 use aead::{Error, Nonce, Result, Tag};
+use aes_kernels::{BLOCK_LEN, Invertible};
 use core::{error, fmt};
-use lanes::aes::Invertible;
-use mode::{Mode, Secret, one_call, staged::Start};
+use mode::{Crypt, Direction, Mode, OnePass, Secret, one_call, staged::Start};
 
 const MAX_RUNS: usize = 256;
 
@@ -59,7 +59,8 @@ impl Runs {
             return Err(RangeError::TooManyRuns);
         }
         self.runs.copy_within(past..self.len, first + 1);
-        (self.runs[first], self.len) = ([start, end], len);
+        self.runs[first] = [start, end];
+        self.len = len;
         Ok(())
     }
 
@@ -98,7 +99,7 @@ struct Progress<'a, M: Mode> {
     received: Runs,
 }
 
-impl<C: Invertible, G: Generator, N: NonceSizes, T: TagSizes> Gocb<C, G, N, T> {
+impl<C: Invertible, G: Entries, N: NonceSizes, T: TagSizes> Gocb<C, G, N, T> {
     /// Decrypts one message out of sequence. `message_len` excludes the tag. Behind `hazmat`.
     ///
     /// # Errors
@@ -109,15 +110,15 @@ impl<C: Invertible, G: Generator, N: NonceSizes, T: TagSizes> Gocb<C, G, N, T> {
         associated_data: &[u8],
         message_len: u64,
     ) -> Result<Reassembler<'_, Self>> {
-        one_call::check_lengths::<OffsetCodebook<C, G>>(associated_data.len(), 0)?;
+        one_call::check_lengths::<GocbKey<C, G>>(associated_data.len(), 0)?;
         one_call::advance(message_len, 0, G::MAX_LEN)?;
-        let (state, received) =
-            (self.0.start(nonce, associated_data), Runs { runs: [[0; 2]; MAX_RUNS], len: 0 });
+        let state = self.0.start(nonce, associated_data);
+        let received = Runs { runs: [[0; 2]; MAX_RUNS], len: 0 };
         Ok(Reassembler(Secret::new(Progress { key: &*self.0, state, message_len, received })))
     }
 }
 
-impl<C: Invertible, G: Generator, N: NonceSizes, T: TagSizes> Reassembler<'_, Gocb<C, G, N, T>> {
+impl<C: Invertible, G: Entries, N: NonceSizes, T: TagSizes> Reassembler<'_, Gocb<C, G, N, T>> {
     /// The most runs of received bytes that may stand apart at one time.
     pub const MAX_RUNS: usize = MAX_RUNS;
 
@@ -131,11 +132,12 @@ impl<C: Invertible, G: Generator, N: NonceSizes, T: TagSizes> Reassembler<'_, Go
         buffer: &mut [u8],
     ) -> core::result::Result<(), RangeError> {
         let Progress { key, state, message_len, received } = &mut *self.0;
-        mode::split_range::<OffsetCodebook<C, G>>(offset, buffer, *message_len)
-            .or(Err(RangeError::Misplaced))?;
+        mode::split_range::<GocbKey<C, G>>(offset, buffer, *message_len).or(Err(RangeError::Misplaced))?;
         if !buffer.is_empty() {
             received.insert(offset, offset + buffer.len() as u64)?;
-            key.open_range(state, offset, buffer);
+            // The checksum is an XOR, so the order does not matter.
+            state.done = offset / BLOCK_LEN as u64;
+            key.chunks(state, Direction::Open, buffer.into());
         }
         Ok(())
     }
@@ -154,7 +156,8 @@ impl<C: Invertible, G: Generator, N: NonceSizes, T: TagSizes> Reassembler<'_, Go
             return Err(Error);
         }
         let Progress { key, state, message_len, .. } = &mut *self.0;
-        one_call::verify(key.tag_of_ranges(state, *message_len), tag)
+        state.done = *message_len / BLOCK_LEN as u64;
+        one_call::verify(key.open(state, cpu::bytes::empty(), tag), tag)
     }
 }
 

@@ -1,14 +1,15 @@
-//! The public types.
+//! The public types: thin generic shells around a [`GocbKey`].
 
-use crate::{aes_rounds::AesRounds, generator::Generator, gray::Gray, offset_codebook::OffsetCodebook};
+use crate::{aes_rounds::AesRounds, generator::Sizes, kernels::Entries, key::GocbKey, ocb3_masks::Ocb3Masks};
 use aead::{
     AeadCore, Key, KeyInit, KeySizeUser, Nonce, Result, Tag, TagPosition,
     consts::{U12, U16},
     inout::InOutBuf,
 };
+use aes_kernels::{Forward, Invertible, KEY_SETUP_STACK, Keyed};
 use core::marker::PhantomData;
-use lanes::aes::{Forward, Invertible, Keyed};
-use mode::{Mode, Secret, one_call};
+use cpu::without_residue;
+use mode::{Job, SecretKey, one_call};
 
 mode::sizes! {
     /// OCB3's nonce sizes: 6 to 15 bytes. Sealed.
@@ -21,51 +22,70 @@ mode::sizes! {
 
 /// The mode over the mask generator `G`, with nonces of `N` bytes. Name it through [`Ocb3`], [`Gocb1`] or [`Gocb2`].
 #[derive(Clone)]
-pub struct Gocb<C, G: Generator, N: NonceSizes, T: TagSizes>(
-    pub(crate) Secret<OffsetCodebook<C, G>>,
+pub struct Gocb<C, G: Entries, N: NonceSizes, T: TagSizes>(
+    pub(crate) SecretKey<GocbKey<C, G>>,
     PhantomData<fn() -> (N, T)>,
 );
 
-/// OCB3, exactly as in RFC 7253, over any block cipher with 16-byte blocks. A nonce must never repeat.
-pub type Ocb3<C, NonceSize = U12, TagSize = U16> = Gocb<C, Gray, NonceSize, TagSize>;
-/// GOCB with the masks A1, from one AES round. A nonce must never repeat.
+/// OCB3 (RFC 7253), over any block cipher with 16-byte blocks: a nonce of 6 to 15 bytes, and a tag of 8 to 16.
+/// **A nonce must never repeat.** The [crate's page](crate) has an example.
+///
+/// The RFC also allows shorter nonces and tags. They are left out, since such a nonce leaves room for few messages,
+/// and such a tag can be forged by guessing.
+pub type Ocb3<C, NonceSize = U12, TagSize = U16> = Gocb<C, Ocb3Masks, NonceSize, TagSize>;
+/// GOCB with the masks A1, from one AES round: a nonce of 12 bytes, and a tag of 8 to 16.
+/// **A nonce must never repeat.** The [crate's page](crate) has an example.
 pub type Gocb1<C, TagSize = U16> = Gocb<C, AesRounds<1>, U12, TagSize>;
-/// GOCB with the masks A2, from two AES rounds. A nonce must never repeat.
+/// GOCB with the masks A2, from two AES rounds: a nonce of 12 bytes, and a tag of 8 to 16.
+/// **A nonce must never repeat.** The [crate's page](crate) has an example.
 pub type Gocb2<C, TagSize = U16> = Gocb<C, AesRounds<2>, U12, TagSize>;
 
-mode::aes_aliases!(Ocb3: Aes128Ocb3, Aes192Ocb3, Aes256Ocb3);
-mode::aes_aliases!(Gocb1: Aes128Gocb1, Aes192Gocb1, Aes256Gocb1);
-mode::aes_aliases!(Gocb2: Aes128Gocb2, Aes192Gocb2, Aes256Gocb2);
+mode::aes_aliases! {
+    /// The nonce has 12 bytes and the tag 16. **A nonce must never repeat**; with random ones, a key may seal 2^32
+    /// messages. The [crate's page](crate) has an example.
+    Ocb3: Aes128Ocb3, Aes192Ocb3, Aes256Ocb3
+}
+mode::aes_aliases! {
+    /// The nonce has 12 bytes and the tag 16. **A nonce must never repeat**; with random ones, a key may seal 2^32
+    /// messages. The [crate's page](crate) has an example.
+    Gocb1: Aes128Gocb1, Aes192Gocb1, Aes256Gocb1
+}
+mode::aes_aliases! {
+    /// The nonce has 12 bytes and the tag 16. **A nonce must never repeat**; with random ones, a key may seal 2^32
+    /// messages. The [crate's page](crate) has an example.
+    Gocb2: Aes128Gocb2, Aes192Gocb2, Aes256Gocb2
+}
 
-impl<C: KeySizeUser, G: Generator, N: NonceSizes, T: TagSizes> KeySizeUser for Gocb<C, G, N, T> {
+impl<C: KeySizeUser, G: Entries, N: NonceSizes, T: TagSizes> KeySizeUser for Gocb<C, G, N, T> {
     type KeySize = C::KeySize;
 }
 
-impl<C: Forward + KeyInit, G: Generator, N: NonceSizes, T: TagSizes> KeyInit for Gocb<C, G, N, T> {
+impl<C: Forward + KeyInit, G: Entries, N: NonceSizes, T: TagSizes> KeyInit for Gocb<C, G, N, T> {
     #[inline]
     fn new(key: &Key<Self>) -> Self {
-        Self::with_cipher(Keyed::new(key))
+        without_residue::<_, KEY_SETUP_STACK>(|| Self::with_cipher(Keyed::new(key)))
     }
 }
 
 /// Runs on the cipher's own code, even for AES. [`KeyInit::new`] is faster.
-impl<C: Forward, G: Generator, N: NonceSizes, T: TagSizes> From<C> for Gocb<C, G, N, T> {
+impl<C: Forward, G: Entries, N: NonceSizes, T: TagSizes> From<C> for Gocb<C, G, N, T> {
     fn from(cipher: C) -> Self {
-        Self::with_cipher(cipher.into())
+        without_residue::<_, KEY_SETUP_STACK>(|| Self::with_cipher(cipher.into()))
     }
 }
 
-impl<C, G: Generator, N: NonceSizes, T: TagSizes> AeadCore for Gocb<C, G, N, T> {
+impl<C, G: Entries, N: NonceSizes, T: TagSizes> AeadCore for Gocb<C, G, N, T> {
     type NonceSize = N;
     type TagSize = T;
     const TAG_POSITION: TagPosition = TagPosition::Postfix;
 }
 
-mode::aead_traits!(impl[C: Invertible, G: Generator, N: NonceSizes, T: TagSizes] Gocb<C, G, N, T> as OffsetCodebook<C, G>);
-mode::start_in_pieces!(impl[C: Invertible, G: Generator, N: NonceSizes, T: TagSizes] Gocb<C, G, N, T>);
-mode::opaque!(impl[C, G: Generator, N: NonceSizes, T: TagSizes] Gocb<C, G, N, T>, named "Gocb", wraps C);
+// `AeadInOut`, `Batch` and `Start`. A one-call message goes from there to `Whole`, in `key.rs`.
+mode::aead_traits!(impl[C: Invertible, G: Entries, N: NonceSizes, T: TagSizes] Gocb<C, G, N, T> as GocbKey<C, G>);
+mode::start_in_pieces!(impl[C: Invertible, G: Entries, N: NonceSizes, T: TagSizes] Gocb<C, G, N, T>);
+mode::opaque!(impl[C, G: Entries, N: NonceSizes, T: TagSizes] Gocb<C, G, N, T>, named "Gocb", wraps C);
 
-impl<C: Forward, G: Generator, N: NonceSizes, T: TagSizes> Gocb<C, G, N, T> {
+impl<C: Forward, G: Entries, N: NonceSizes, T: TagSizes> Gocb<C, G, N, T> {
     #[inline(always)]
     fn with_cipher(cipher: Keyed<C>) -> Self {
         const {
@@ -74,7 +94,8 @@ impl<C: Forward, G: Generator, N: NonceSizes, T: TagSizes> Gocb<C, G, N, T> {
                 "these masks need another nonce size"
             )
         };
-        Self(Secret::new(OffsetCodebook::new(cipher, T::USIZE)), PhantomData)
+        let sizes = Sizes { nonce: N::USIZE, tag: T::USIZE };
+        Self(SecretKey::new(GocbKey::new(cipher, sizes)), PhantomData)
     }
 
     /// `encrypt_inout_detached`, for a cipher that has only its forward direction.
@@ -87,16 +108,16 @@ impl<C: Forward, G: Generator, N: NonceSizes, T: TagSizes> Gocb<C, G, N, T> {
         associated_data: &[u8],
         buffer: InOutBuf<'_, '_, u8>,
     ) -> Result<Tag<Self>> {
-        one_call::check_lengths::<OffsetCodebook<C, G>>(associated_data.len(), buffer.len())?;
-        let state = &mut Secret::new(self.0.start(nonce, associated_data));
-        Ok(one_call::truncate(self.0.seal_forward(state, buffer)))
+        one_call::check_lengths::<GocbKey<C, G>>(associated_data.len(), buffer.len())?;
+        let job = &mut Job { nonce, header: associated_data, buffer, received_tag: &[] };
+        Ok(one_call::truncate(self.0.seal_forward(job)))
     }
 }
 
 #[cfg(feature = "hazmat")]
-impl<C: Invertible, G: Generator, N: NonceSizes, T: TagSizes> Gocb<C, G, N, T> {
+impl<C: Invertible, G: Entries, N: NonceSizes, T: TagSizes> Gocb<C, G, N, T> {
     /// The unit of random reads.
-    pub const BLOCK_LEN: usize = 16;
+    pub const BLOCK_LEN: usize = aes_kernels::BLOCK_LEN;
 
     /// Unverified random reads of one message, whose `message_len` excludes the tag. Behind `hazmat`.
     ///
@@ -109,7 +130,7 @@ impl<C: Invertible, G: Generator, N: NonceSizes, T: TagSizes> Gocb<C, G, N, T> {
 }
 
 #[cfg(feature = "hazmat")]
-impl<C: Invertible, G: Generator, N: NonceSizes, T: TagSizes> mode::unverified::Unverified
+impl<C: Invertible, G: Entries, N: NonceSizes, T: TagSizes> mode::unverified::Unverified
     for Gocb<C, G, N, T>
 {
 }

@@ -1,5 +1,6 @@
 //! Blocks of 127 bits, eight to a chunk of 127 bytes. A block is the top of a big-endian integer.
 
+use cpu::bytes::{array_at, array_at_mut};
 use masking::{Be127, Double};
 use mode::Buf;
 
@@ -24,13 +25,15 @@ pub fn unpack(bytes: &[u8]) -> [u128; 8] {
         filled
     });
     let mut words = [u128::from_be_bytes(*chunk.last_chunk().expect("a chunk is longer")) << 8; 8];
-    for (word, bytes) in words.iter_mut().zip(chunk.as_chunks().0) {
-        *word = u128::from_be_bytes(*bytes);
-    }
+    cpu::unrolled!(for index in 0..7 {
+        words[index] = u128::from_be_bytes(*array_at(chunk, 16 * index));
+    });
     let mut blocks = [words[0] & !1; 8];
-    for index in 1..8 {
-        blocks[index] = (words[index - 1] << (128 - index) | words[index] >> index) & !1;
-    }
+    cpu::unrolled!(for before in 0..7 {
+        // Block i starts i bits before word i.
+        let index = before + 1;
+        blocks[index] = (words[before] << (128 - index) | words[index] >> index) & !1;
+    });
     blocks
 }
 
@@ -39,19 +42,21 @@ pub fn unpack(bytes: &[u8]) -> [u128; 8] {
 #[inline(always)]
 fn packed_words(blocks: &[u128; 8]) -> [(usize, u128); 8] {
     let mut words = [(CHUNK_LEN - 16, blocks[7] >> 1); 8];
-    for index in 0..7 {
+    cpu::unrolled!(for index in 0..7 {
         words[index + 1] = (16 * index, blocks[index] << index | blocks[index + 1] >> (127 - index));
-    }
+    });
     words
 }
 
 /// The inverse of [`unpack`].
 #[inline(always)]
 pub fn pack(blocks: &[u128; 8]) -> Chunk {
+    let words = packed_words(blocks);
     let mut chunk = [0; CHUNK_LEN];
-    for (offset, word) in packed_words(blocks) {
-        chunk[offset..][..16].copy_from_slice(&word.to_be_bytes());
-    }
+    cpu::unrolled!(for index in 0..8 {
+        let (offset, word) = words[index];
+        *array_at_mut(&mut chunk, offset) = word.to_be_bytes();
+    });
     chunk
 }
 
@@ -59,12 +64,15 @@ pub fn pack(blocks: &[u128; 8]) -> Chunk {
 #[inline(always)]
 pub fn xor_packed(blocks: &[u128; 8], mut chunk: Buf<'_, '_>) {
     let mut words = packed_words(blocks);
-    for (offset, word) in &mut words {
-        *word ^= u128::from_be_bytes(chunk.get_in()[*offset..].as_chunks().0[0]);
-    }
-    for (offset, word) in words {
-        chunk.get_out()[offset..][..16].copy_from_slice(&word.to_be_bytes());
-    }
+    // All is read before any is written, since two of the words overlap.
+    cpu::unrolled!(for index in 0..8 {
+        let (offset, word) = &mut words[index];
+        *word ^= u128::from_be_bytes(*array_at(chunk.get_in(), *offset));
+    });
+    cpu::unrolled!(for index in 0..8 {
+        let (offset, word) = words[index];
+        *array_at_mut(chunk.get_out(), offset) = word.to_be_bytes();
+    });
 }
 
 /// A string's last block: an empty string has one too.
@@ -105,5 +113,5 @@ pub fn double(block: u128) -> u128 {
 
 /// A 12-byte nonce at the top of a block.
 pub fn nonce_block(nonce: &[u8]) -> u128 {
-    lanes::bytes::load_short(&nonce[..12]).swap_bytes()
+    cpu::bytes::load_short(&nonce[..12]).swap_bytes()
 }

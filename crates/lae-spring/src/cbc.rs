@@ -1,14 +1,12 @@
-//! The CBC chain over SPRING: Start(K, N, A), and LAE1's tag.
+//! The CBC chain over SPRING: Start(K, N, A), and LAE1's tag: `docs/spec/lae-spring.md`.
 
 use crate::{
     blocks::{CHUNK_LEN, Chunk, Last, count, double, nonce_block, unpack},
     expansion::{Expanded, Source},
-    spring::{KEY_LEN, Key},
+    limits::MAX_MESSAGE,
+    spring::{ELEMENT_LEN, KEY_LEN, Key},
 };
 use mode::{Authenticate, Mode, Secret};
-
-pub const MAX_MESSAGE: u64 = 1 << 35;
-pub const MAX_HEADER: u64 = 1 << 30;
 
 impl Key {
     /// Y before the header's first block.
@@ -50,8 +48,10 @@ impl Expanded for CbcMac {
 
     /// The MAC has LAE1's expanded key, and no use for K1.
     fn fill(&mut self, source: &mut Source<'_>) {
-        let mut unused = Secret::new([0; KEY_LEN / 129]);
-        (0..129).for_each(|_| source.read(&mut *unused));
+        let mut unused = Secret::new([0; ELEMENT_LEN]);
+        for _ in 0..KEY_LEN / ELEMENT_LEN {
+            source.read(&mut *unused);
+        }
         self.fill_after_k1(source);
     }
 }
@@ -78,30 +78,11 @@ impl Authenticate for CbcMac {
     fn tag(&self, y: &mut u128, rest: &[u8]) -> [u8; 16] {
         let (chunks, rest) = rest.split_at(Last::chunks_before(rest.len()));
         self.absorb(y, chunks);
-        let (mut blocks, last) = (unpack(rest), Last::of(rest.len()));
+        let mut blocks = unpack(rest);
+        let last = Last::of(rest.len());
         let mask = if last.is_whole() { double(self.last_mask) } else { self.last_mask };
         blocks[last.index] = last.pad(blocks[last.index]) ^ mask;
         self.key.chain_blocks(y, &blocks[..=last.index]);
         y.to_be_bytes()
     }
 }
-
-/// Implements `Mode` for a scheme of this crate, from its `HeaderFirst`.
-macro_rules! impl_mode {
-    ($scheme:ty, $state:ty) => {
-        impl mode::Mode for $scheme {
-            type State<'a> = $state;
-            type Tag = [u8; 16];
-            const MAX_MESSAGE: u64 = $crate::cbc::MAX_MESSAGE;
-            const MAX_HEADER: u64 = $crate::cbc::MAX_HEADER;
-
-            fn start(&self, nonce: &[u8], header: &[u8]) -> $state {
-                let mut state = self.start_header(nonce, header.len() as u64);
-                self.header_end(&mut state, header);
-                state
-            }
-        }
-    };
-}
-
-pub(crate) use impl_mode;

@@ -1,7 +1,10 @@
-//! Where an expanded key's bytes come from.
+//! Where an expanded key's bytes come from: `docs/spec/lae-spring.md`, "Keys".
 
 use blake2::{Blake2b512, Digest};
 use mode::Secret;
+
+/// The stack that filling a key takes in an optimised build, and so must clear.
+pub const FILL_STACK: usize = 8 << 10;
 
 /// An expanded key, read from its start.
 pub enum Source<'a> {
@@ -23,7 +26,8 @@ impl<'a> Source<'a> {
             }
             Self::Derived { label, seed, block, position } => {
                 while !output.is_empty() {
-                    let (counter, used) = ((*position / 64) as u32, *position % 64);
+                    let counter = (*position / 64) as u32;
+                    let used = *position % 64;
                     if used == 0 {
                         let hash = Blake2b512::new_with_prefix(*label)
                             .chain_update(*seed)
@@ -66,9 +70,12 @@ macro_rules! constructors {
 
         impl<$($generics)*> aead::KeyInit for $type {
             fn new(key: &aead::Key<Self>) -> Self {
-                let mut this = Self::BLANK;
-                this.fill(Source::derived(<$key>::LABEL, key));
-                this
+                Self::build(Source::derived(<$key>::LABEL, key), |this| this)
+            }
+
+            fn new_from_slice(key: &[u8]) -> Result<Self, digest::InvalidLength> {
+                let key: &aead::Key<Self> = key.try_into().or(Err(digest::InvalidLength))?;
+                Self::build(Source::derived(<$key>::LABEL, key), Ok)
             }
         }
 
@@ -80,7 +87,18 @@ macro_rules! constructors {
 
             fn fill(&mut self, mut source: Source<'_>) {
                 let $this = self;
-                $key_of.fill(&mut source);
+                cpu::without_residue::<_, { $crate::expansion::FILL_STACK }>(|| $key_of.fill(&mut source));
+            }
+
+            /// Fills one copy on the stack, which is cleared once it has been moved to the caller. `wrap` is applied
+            /// here, so that a `Result` costs no further copy.
+            #[inline(always)]
+            fn build<R>(source: Source<'_>, wrap: impl FnOnce(Self) -> R) -> R {
+                cpu::without_residue::<_, { size_of::<$key>() + $crate::expansion::FILL_STACK }>(|| {
+                    let mut this = Self::BLANK;
+                    this.fill(source);
+                    wrap(this)
+                })
             }
 
             /// As `KeyInit::new`, but it builds the object in `slot` and never on the stack.
@@ -99,9 +117,7 @@ macro_rules! constructors {
                 if bytes.len() != Self::EXPANDED_KEY_LEN {
                     return Err(digest::InvalidLength);
                 }
-                let mut this = Self::BLANK;
-                this.fill(Source::Given(bytes));
-                Ok(this)
+                Self::build(Source::Given(bytes), Ok)
             }
         }
     };

@@ -1,14 +1,15 @@
-//! LAE1: counter mode, and a CBC-MAC of the plaintext.
+//! LAE1: counter mode, and a CBC-MAC of the plaintext: `docs/spec/lae-spring.md`, "LAE1".
 
 use crate::{
     blocks::{Chunk, Last},
-    cbc::{CbcMac, impl_mode},
+    cbc::CbcMac,
     expansion::{Expanded, Source},
+    limits::impl_mode,
     spring::CounterKey,
     stream::{SLAB_LEN, Stream, in_pieces},
 };
-use lanes::bytes::take;
-use mode::{Authenticate, Buf, Crypt, Direction, HeaderFirst, OnePass};
+use cpu::bytes::take;
+use mode::{Authenticate, Buf, Crypt, Direction, HeaderFirst, LastChunk, OnePass};
 
 #[derive(Clone)]
 pub struct Lae1 {
@@ -78,7 +79,7 @@ impl Lae1 {
 
 impl OnePass for Lae1 {
     type Chunk = Chunk;
-    const HOLDS_LAST: bool = true;
+    const LAST_CHUNK: LastChunk = LastChunk::Held;
 
     fn chunks(&self, state: &mut State, direction: Direction, chunks: Buf<'_, '_>) {
         in_pieces(chunks, SLAB_LEN, |slab| self.slab(state, direction, slab, CbcMac::absorb));

@@ -1,13 +1,13 @@
-//! LAE2: counter mode, and a polynomial hash of the ciphertext.
+//! LAE2: counter mode, and a polynomial hash of the ciphertext: `docs/spec/lae-spring.md`, "LAE2".
 
 use crate::{
     blocks::{CHUNK_LEN, Chunk, count, unpack},
-    cbc::impl_mode,
     expansion::{Expanded, Source},
+    limits::impl_mode,
     spring::{CounterKey, KEY_LEN},
     stream::{SLAB_LEN, Stream, in_pieces},
 };
-use mode::{Buf, Crypt, Direction, HeaderFirst, InOnePass, OnePass, Secret, Seek};
+use mode::{Buf, Crypt, Direction, HeaderFirst, InOnePass, LastChunk, OnePass, Secret, Seek};
 use polyval::{Polyval, universal_hash::UniversalHash};
 
 /// x^128 in the hash's field.
@@ -35,9 +35,11 @@ impl Expanded for Lae2 {
     fn fill(&mut self, source: &mut Source<'_>) {
         // x^256, so that the product is x^128 times as large.
         const WRAP_SQUARED: u128 = {
-            let (mut power, mut steps) = (WRAP, 0);
+            let mut power = WRAP;
+            let mut steps = 0;
             while steps < 128 {
-                (power, steps) = ((power << 1) ^ ((power >> 127) * WRAP), steps + 1);
+                power = (power << 1) ^ ((power >> 127) * WRAP);
+                steps += 1;
             }
             power
         };
@@ -64,13 +66,15 @@ impl Lae2 {
         if bytes.is_empty() {
             return;
         }
-        let (mut hash, mut blocks) =
-            (polyval(self.hash_key), Secret::new([[polyval::Block::default(); 8]; CHUNKS]));
+        let mut hash = polyval(self.hash_key);
+        let mut blocks = Secret::new([[polyval::Block::default(); 8]; CHUNKS]);
         for run in bytes.chunks(CHUNKS * CHUNK_LEN) {
             for (blocks, chunk) in blocks.iter_mut().zip(run.chunks(CHUNK_LEN)) {
                 let mut unpacked = unpack(chunk);
                 unpacked[0] ^= core::mem::take(y);
-                *blocks = unpacked.map(|block| block.to_le_bytes().into());
+                cpu::unrolled!(for index in 0..8 {
+                    blocks[index].0 = unpacked[index].to_le_bytes();
+                });
             }
             hash.update(&blocks.as_flattened()[..count(run.len())]);
         }
@@ -106,7 +110,7 @@ impl HeaderFirst for Lae2 {
 
 impl OnePass for Lae2 {
     type Chunk = Chunk;
-    const HOLDS_LAST: bool = false;
+    const LAST_CHUNK: LastChunk = LastChunk::Released;
 
     /// This also serves for the last chunk, which may be short.
     fn chunks(&self, state: &mut State, direction: Direction, chunks: Buf<'_, '_>) {
@@ -141,13 +145,14 @@ impl Seek for Lae2 {
 
     /// Each of the fork's blocks multiplies what came before it by K2.
     fn join(&self, state: &mut State, fork: &State) {
-        let (mut blocks, mut power) =
-            ((fork.stream.len - state.stream.len) / CHUNK_LEN as u64 * 8, self.hash_key);
+        let mut blocks = (fork.stream.len - state.stream.len) / CHUNK_LEN as u64 * 8;
+        let mut power = self.hash_key;
         while blocks != 0 {
             if blocks & 1 == 1 {
                 state.y = product(state.y, power);
             }
-            (blocks, power) = (blocks >> 1, product(power, power));
+            blocks >>= 1;
+            power = product(power, power);
         }
         state.y ^= fork.y;
         state.stream.len = fork.stream.len;

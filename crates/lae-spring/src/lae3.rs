@@ -1,14 +1,31 @@
-//! LAE3: pairs of blocks through two Feistel rounds, in one pass.
+//! LAE3: pairs of blocks through two Feistel rounds, in one pass: `docs/spec/lae-spring.md`, "LAE3".
 
 use crate::{
     blocks::{CHUNK_LEN, Chunk, Last, double, pack, unpack},
-    cbc::impl_mode,
     expansion::{Expanded, Source},
+    limits::impl_mode,
     spring::{KEY_LEN, Key},
     stream::in_pieces,
 };
-use lanes::bytes::take;
-use mode::{Buf, Crypt, Direction, HeaderFirst, OnePass};
+use cpu::bytes::take;
+use mode::{Buf, Crypt, Direction, HeaderFirst, LastChunk, OnePass};
+
+/// The roles in F(i, role, X) = Spr127(X ^ 2^(6i + role)·δ).
+mod role {
+    /// A pair's first Feistel round, or the stream of a last block that has no partner.
+    pub const FIRST_ROUND: usize = 0;
+    pub const SECOND_ROUND: usize = 1;
+    /// The tag, after an odd number of blocks.
+    pub const TAG_AFTER_ODD: usize = 2;
+    /// The tag, after an even number.
+    pub const TAG_AFTER_EVEN: usize = 4;
+    /// Added to those two if the last block is whole.
+    pub const WHOLE_LAST_BLOCK: usize = 1;
+    pub const COUNT: usize = 6;
+}
+
+/// The pairs in a chunk.
+const PAIRS: usize = 4;
 
 #[derive(Clone)]
 pub struct Lae3(Key);
@@ -21,9 +38,9 @@ pub struct State {
 }
 
 impl State {
-    /// Moves on to the next pair, and returns its mask for role 0.
+    /// Moves on to the next pair, and returns its mask for the first role.
     fn next_mask(&mut self) -> u128 {
-        self.mask = for_role(self.mask, 6);
+        self.mask = for_role(self.mask, role::COUNT);
         self.mask
     }
 }
@@ -45,51 +62,65 @@ impl Expanded for Lae3 {
 impl Lae3 {
     /// Up to four pairs, none of them the last, side by side. Opening runs the same two rounds in the other order.
     fn pairs(&self, state: &mut State, direction: Direction, pairs: &mut [[u128; 2]]) {
-        let (mut masks, mut calls) = ([0; 4], [0; 4]);
-        let (masks, calls) = (&mut masks[..pairs.len()], &mut calls[..pairs.len()]);
+        let masks = &mut [0; PAIRS][..pairs.len()];
         masks.fill_with(|| state.next_mask());
-        let sum_of = |pairs: &[[u128; 2]]| pairs.iter().fold(0, |sum, pair| sum ^ pair[1]);
-        let (input_sum, opens) = (sum_of(pairs), direction == Direction::Open);
-        for round in 0..2 {
+        let sum_of_seconds = |pairs: &[[u128; 2]]| pairs.iter().fold(0, |sum, pair| sum ^ pair[1]);
+        let input_sum = sum_of_seconds(pairs);
+
+        let roles = match direction {
+            Direction::Seal => [role::FIRST_ROUND, role::SECOND_ROUND],
+            Direction::Open => [role::SECOND_ROUND, role::FIRST_ROUND],
+        };
+        let calls = &mut [0; PAIRS][..pairs.len()];
+        for (from, role) in roles.into_iter().enumerate() {
             for ((call, pair), &mask) in calls.iter_mut().zip(&*pairs).zip(&*masks) {
-                *call = pair[round] ^ for_role(mask, round ^ usize::from(opens));
+                *call = pair[from] ^ for_role(mask, role);
             }
             self.0.evaluate_each(calls);
-            pairs.iter_mut().zip(&*calls).for_each(|(pair, call)| pair[1 - round] ^= call);
+            for (pair, call) in pairs.iter_mut().zip(&*calls) {
+                pair[1 - from] ^= call;
+            }
         }
-        pairs.iter_mut().for_each(|pair| pair.reverse());
-        state.sum ^= if opens { sum_of(pairs) } else { input_sum };
+        for pair in &mut *pairs {
+            pair.reverse();
+        }
+        state.sum ^= if direction == Direction::Seal { input_sum } else { sum_of_seconds(pairs) };
     }
 
     fn finish(&self, state: &mut State, direction: Direction, mut buffer: Buf<'_, '_>) -> [u8; 16] {
         let whole = Last::chunks_before(buffer.len());
         self.chunks(state, direction, take(&mut buffer, whole));
 
-        let (mut blocks, last) = (unpack(buffer.get_in()), Last::of(buffer.len()));
+        let mut blocks = unpack(buffer.get_in());
+        let last = Last::of(buffer.len());
         let (pairs, rest) = blocks.as_chunks_mut().0.split_at_mut(last.index / 2);
         self.pairs(state, direction, pairs);
-        let ([first, second], mask) = (&mut rest[0], state.next_mask());
+
+        // The last pair, or a last block alone.
+        let [first, second] = &mut rest[0];
+        let mask = state.next_mask();
         let f = |role, block| self.0.evaluate(block ^ for_role(mask, role));
-        let role = if last.index.is_multiple_of(2) {
-            let output = *first ^ f(0, 0);
+        let tag_role = if last.index.is_multiple_of(2) {
+            let output = *first ^ f(role::FIRST_ROUND, 0);
             state.sum ^= last.pad(if direction == Direction::Seal { *first } else { output });
             *first = output;
-            2
+            role::TAG_AFTER_ODD
         } else {
             if direction == Direction::Open {
-                *first ^= f(1, last.pad(*second));
+                *first ^= f(role::SECOND_ROUND, last.pad(*second));
             }
-            let z = f(0, *first);
+            let z = f(role::FIRST_ROUND, *first);
             let padded = last.pad(if direction == Direction::Seal { *second ^ z } else { *second });
             if direction == Direction::Seal {
-                *first ^= f(1, padded);
+                *first ^= f(role::SECOND_ROUND, padded);
             }
-            (*second, state.sum) = (*second ^ z, state.sum ^ z ^ padded);
-            4
+            *second ^= z;
+            state.sum ^= z ^ padded;
+            role::TAG_AFTER_EVEN
         };
         let len = buffer.len();
         buffer.get_out().copy_from_slice(&pack(&blocks)[..len]);
-        f(role + usize::from(last.is_whole()), state.sum).to_be_bytes()
+        f(tag_role + role::WHOLE_LAST_BLOCK * usize::from(last.is_whole()), state.sum).to_be_bytes()
     }
 }
 
@@ -113,7 +144,7 @@ impl HeaderFirst for Lae3 {
 
 impl OnePass for Lae3 {
     type Chunk = Chunk;
-    const HOLDS_LAST: bool = true;
+    const LAST_CHUNK: LastChunk = LastChunk::Held;
 
     fn chunks(&self, state: &mut State, direction: Direction, chunks: Buf<'_, '_>) {
         in_pieces(chunks, CHUNK_LEN, |mut chunk| {

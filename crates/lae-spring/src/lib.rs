@@ -11,13 +11,16 @@ mod expansion;
 mod lae1;
 mod lae2;
 mod lae3;
+mod limits;
 mod spring;
 mod stream;
 mod types;
 
+#[doc(no_inline)]
 pub use aead::{self, AeadCore, AeadInOut, Error, KeyInit, consts};
 pub use digest::{self, InvalidLength, Mac};
-pub use mode::staged;
+#[doc(inline)]
+pub use mode::{batch, staged};
 pub use types::*;
 
 /// The bare function.

@@ -1,16 +1,17 @@
 //! The public types.
 
 use crate::{
-    cbc::{CbcMac, MAX_HEADER},
+    cbc::CbcMac,
     expansion::{Expanded, Source, constructors},
     lae1, lae2, lae3,
+    limits::MAX_HEADER,
 };
 use aead::{
     AeadCore, Nonce, TagPosition,
     consts::{U12, U15},
 };
 use core::marker::PhantomData;
-use mode::{Mac, Secret, one_call, staged::AssociatedData};
+use mode::{Mac, SecretKey, one_call, staged::AssociatedData};
 
 mode::sizes! {
     /// The tag sizes: 12 to 15 bytes. Sealed.
@@ -21,9 +22,11 @@ macro_rules! cipher {
     ($(#[$doc:meta])* $name:ident, $alias:ident, $mode:ty) => {
         $(#[$doc])*
         #[derive(Clone)]
-        pub struct $name<TagSize: TagSizes>(Secret<$mode>, PhantomData<fn() -> TagSize>);
+        pub struct $name<TagSize: TagSizes>(SecretKey<$mode>, PhantomData<fn() -> TagSize>);
 
-        #[doc = concat!("[`", stringify!($name), "`] a 15-byte tag.")]
+        #[doc = concat!("[`", stringify!($name), "`] a 15-byte tag. The key has 32 bytes and the nonce 12.")]
+        /// **A nonce must never repeat**; with random ones, a key may seal 2^32 messages. The [crate's page](crate) has
+        /// an example.
         pub type $alias = $name<U15>;
 
         impl<T: TagSizes> AeadCore for $name<T> {
@@ -42,7 +45,7 @@ macro_rules! cipher {
             }
         }
 
-        constructors!(impl[T: TagSizes] $name<T>, $mode, Self(Secret::new(<$mode>::BLANK), PhantomData), |this| this.0);
+        constructors!(impl[T: TagSizes] $name<T>, $mode, Self(SecretKey::new(<$mode>::BLANK), PhantomData), |this| this.0);
         mode::aead_traits!(impl[T: TagSizes] $name<T> as $mode);
         mode::opaque!(impl[T: TagSizes] $name<T>, named stringify!($alias));
     };
@@ -61,10 +64,11 @@ cipher! {
     Lae3With, Lae3, lae3::Lae3
 }
 
-/// [`Lae1`]'s tag as a MAC, for up to 2^35 bytes. It needs a key of its own.
+/// [`Lae1`]'s tag as a MAC, for up to 2^35 bytes: a key of 32 bytes, a tag of 15, and no nonce.
+/// It needs a key of its own.
 #[derive(Clone)]
-pub struct Lae1Mac(Secret<Mac<CbcMac>>);
+pub struct Lae1Mac(SecretKey<Mac<CbcMac>>);
 
-constructors!(impl[] Lae1Mac, CbcMac, Self(Secret::new(Mac::new(CbcMac::BLANK))), |this| this.0.mode_mut());
+constructors!(impl[] Lae1Mac, CbcMac, Self(SecretKey::new(Mac::new(CbcMac::BLANK))), |this| this.0.mode_mut());
 mode::mac_traits!(impl[] Lae1Mac, output U15);
 mode::opaque!(impl[] Lae1Mac, named "Lae1Mac");

@@ -52,6 +52,10 @@ where
 {
     const SPARE_BITS: usize = 8 * BYTES - BITS;
 
+    /// The field's polynomial without its leading term, for the vector forms in other crates.
+    #[doc(hidden)]
+    pub const LOW_TERMS: u128 = LOW;
+
     /// Reads an element. [`Be127`] ignores the first byte's top bit.
     #[inline]
     pub fn from_bytes(mut bytes: [u8; BYTES]) -> Self {

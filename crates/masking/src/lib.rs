@@ -28,3 +28,6 @@ pub mod hazmat {
 mod sealed {
     pub trait Sealed {}
 }
+
+#[doc(hidden)]
+pub mod definitions;

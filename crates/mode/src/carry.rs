@@ -13,18 +13,26 @@ impl<const N: usize> Chunk for [u8; N] {
     const ZERO: Self = [0; N];
 }
 
+/// What happens to a whole chunk that may be the last.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum LastChunk {
+    /// It is like any other, and goes through at once.
+    Released,
+    /// The mode treats it differently, so it waits until a further byte shows that it is not the last.
+    Held,
+}
+
 /// The bytes that are waiting for the rest of their chunk.
 #[derive(Clone)]
 pub(crate) struct Carry<C> {
     bytes: C,
     len: usize,
-    /// Keeps a whole chunk back too, until a further byte shows that it is not the last.
-    holds_last: bool,
+    last_chunk: LastChunk,
 }
 
 impl<C: Chunk> Carry<C> {
-    pub const fn new(holds_last: bool) -> Self {
-        Self { bytes: C::ZERO, len: 0, holds_last }
+    pub const fn new(last_chunk: LastChunk) -> Self {
+        Self { bytes: C::ZERO, len: 0, last_chunk }
     }
 
     #[inline]
@@ -40,7 +48,8 @@ impl<C: Chunk> Carry<C> {
     /// How many bytes `push` would release for a piece of `len`.
     #[inline]
     pub fn released_by(&self, len: usize) -> usize {
-        (self.len + len).saturating_sub(self.holds_last.into()) / C::LEN * C::LEN
+        let held_back = usize::from(self.last_chunk == LastChunk::Held);
+        (self.len + len).saturating_sub(held_back) / C::LEN * C::LEN
     }
 
     /// Hands `process` all the whole chunks that `piece` makes available, in at most two calls.
@@ -51,7 +60,9 @@ impl<C: Chunk> Carry<C> {
             let (filler, rest) = piece.split_at(C::LEN - self.len);
             self.bytes.as_mut()[self.len..].copy_from_slice(filler);
             process(self.bytes.as_ref());
-            (self.len, piece, released) = (0, rest, released - C::LEN);
+            self.len = 0;
+            piece = rest;
+            released -= C::LEN;
         }
         let (chunks, rest) = piece.split_at(released);
         if !chunks.is_empty() {

@@ -1,6 +1,6 @@
 //! Macros that give a scheme's public type the RustCrypto traits.
 
-/// Implements `AeadInOut` and `Start` for a tuple struct whose first field is a `Secret` of the mode.
+/// Implements `AeadInOut`, `Batch` and `Start` for a tuple struct whose first field is a `SecretKey` of the mode.
 #[macro_export]
 macro_rules! aead_traits {
     (impl[$($generics:tt)*] $scheme:ty as $mode:ty $(where $($bounds:tt)*)?) => {
@@ -12,7 +12,9 @@ macro_rules! aead_traits {
                 associated_data: &[u8],
                 buffer: $crate::aead::inout::InOutBuf<'_, '_, u8>,
             ) -> $crate::aead::Result<$crate::aead::Tag<Self>> {
-                $crate::one_call::encrypt(&*self.0, nonce, associated_data, buffer)
+                $crate::one_call::check_lengths::<$mode>(associated_data.len(), buffer.len())?;
+                let job = &mut $crate::Job { nonce, header: associated_data, buffer, received_tag: &[] };
+                Ok($crate::one_call::truncate($crate::Whole::seal_whole(&*self.0, job)))
             }
 
             #[inline]
@@ -23,7 +25,8 @@ macro_rules! aead_traits {
                 buffer: $crate::aead::inout::InOutBuf<'_, '_, u8>,
                 tag: &$crate::aead::Tag<Self>,
             ) -> $crate::aead::Result<()> {
-                $crate::one_call::decrypt(&*self.0, nonce, associated_data, buffer, tag)
+                let job = &mut $crate::Job { nonce, header: associated_data, buffer, received_tag: tag };
+                $crate::verdict::open_whole(&*self.0, job)
             }
 
             fn encrypt_in_place(
@@ -38,6 +41,22 @@ macro_rules! aead_traits {
 
         impl<$($generics)*> $crate::Sealed for $scheme $(where $($bounds)*)? {}
 
+        impl<$($generics)*> $crate::batch::Batch for $scheme $(where $($bounds)*)? {
+            #[inline]
+            fn encrypt_batch(&self, packets: &mut [$crate::batch::Packet<'_, Self>]) -> $crate::aead::Result<()> {
+                $crate::groups::encrypt(&*self.0, packets)
+            }
+
+            #[inline]
+            fn decrypt_batch(
+                &self,
+                packets: &mut [$crate::batch::Packet<'_, Self>],
+                verdicts: &mut [$crate::aead::Result<()>],
+            ) -> $crate::aead::Result<()> {
+                $crate::groups::decrypt(&*self.0, packets, verdicts)
+            }
+        }
+
         impl<$($generics)*> $crate::staged::Start for $scheme $(where $($bounds)*)? {
             type Mode = $mode;
 
@@ -49,6 +68,16 @@ macro_rules! aead_traits {
             ) -> $crate::aead::Result<$crate::staged::Message<'a, Self>> {
                 $crate::one_call::check_lengths::<$mode>(associated_data.len(), 0)?;
                 Ok($crate::staged::Message::new(&*self.0, $crate::Mode::start(&*self.0, nonce, associated_data)))
+            }
+
+            fn start_with_pieces<'a>(
+                &'a self,
+                nonce: &$crate::aead::Nonce<Self>,
+                pieces: &'a [&'a [u8]],
+            ) -> $crate::aead::Result<$crate::staged::Message<'a, Self>> {
+                let len = $crate::one_call::check_pieces::<$mode>(pieces)?;
+                let state = $crate::Gather::start_with_pieces(&*self.0, nonce, pieces, len);
+                Ok($crate::staged::Message::new(&*self.0, state))
             }
         }
     };
@@ -66,7 +95,7 @@ macro_rules! start_in_pieces {
     };
 }
 
-/// Implements the `digest` traits for a tuple struct of a `Secret<Mac<_>>`.
+/// Implements the `digest` traits for a tuple struct of a `SecretKey<Mac<_>>`.
 #[macro_export]
 macro_rules! mac_traits {
     (impl[$($generics:tt)*] $mac:ty, output $size:ty $(where $($bounds:tt)*)?) => {
@@ -139,15 +168,18 @@ macro_rules! sizes {
     };
 }
 
-/// Declares a scheme's aliases over the three sizes of AES.
+/// Declares a scheme's aliases over the three sizes of AES. Each gets the documentation that is given, after its key.
 #[macro_export]
 macro_rules! aes_aliases {
-    ($name:ident: $aes128:ident, $aes192:ident, $aes256:ident) => {
-        #[doc = concat!("[`", stringify!($name), "`] over AES-128.")]
+    ($(#[$doc:meta])* $name:ident: $aes128:ident, $aes192:ident, $aes256:ident) => {
+        #[doc = concat!("[`", stringify!($name), "`] over AES-128, with a key of 16 bytes.\n\n")]
+        $(#[$doc])*
         pub type $aes128 = $name<aes::Aes128>;
-        #[doc = concat!("[`", stringify!($name), "`] over AES-192.")]
+        #[doc = concat!("[`", stringify!($name), "`] over AES-192, with a key of 24 bytes.\n\n")]
+        $(#[$doc])*
         pub type $aes192 = $name<aes::Aes192>;
-        #[doc = concat!("[`", stringify!($name), "`] over AES-256.")]
+        #[doc = concat!("[`", stringify!($name), "`] over AES-256, with a key of 32 bytes.\n\n")]
+        $(#[$doc])*
         pub type $aes256 = $name<aes::Aes256>;
     };
 }
@@ -168,7 +200,8 @@ macro_rules! with_headers {
             buffer: $crate::aead::inout::InOutBuf<'_, '_, u8>,
         ) -> $crate::aead::Result<$crate::aead::Tag<Self>> {
             $crate::one_call::check_vector::<$mode>(headers, $most, buffer.len())?;
-            Ok($crate::one_call::seal(&*self.0, self.start_with_headers(nonce, headers), buffer))
+            let state = &mut $crate::Secret::new(self.start_with_headers(nonce, headers));
+            Ok($crate::one_call::truncate($crate::Crypt::seal(&*self.0, state, buffer)))
         }
 
         /// Decrypts and verifies what [`encrypt_with_headers`](Self::encrypt_with_headers) made.
@@ -183,9 +216,10 @@ macro_rules! with_headers {
             tag: &$crate::aead::Tag<Self>,
         ) -> $crate::aead::Result<()> {
             if $crate::one_call::check_vector::<$mode>(headers, $most, buffer.len()).is_err() {
-                return Err($crate::one_call::refuse(buffer));
+                return Err($crate::verdict::refuse(buffer));
             }
-            $crate::one_call::open(&*self.0, || self.start_with_headers(nonce, headers), buffer, tag)
+            let state = &mut $crate::Secret::new(self.start_with_headers(nonce, headers));
+            $crate::verdict::open_rest(&*self.0, state, buffer, tag)
         }
     };
 }

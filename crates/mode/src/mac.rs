@@ -1,6 +1,6 @@
 //! A mode's tag as a streaming MAC.
 
-use crate::{Authenticate, Secret, carry::Carry};
+use crate::{Authenticate, LastChunk, Secret, carry::Carry};
 
 /// A MAC here is its AEAD's tag under an all-zero nonce and no header.
 const NONCE: [u8; 16] = [0; 16];
@@ -18,7 +18,7 @@ struct Run<M: Authenticate> {
 }
 
 impl<M: Authenticate> Mac<M> {
-    const FRESH: Secret<Run<M>> = Secret::new(Run { state: None, carry: Carry::new(true) });
+    const FRESH: Secret<Run<M>> = Secret::new(Run { state: None, carry: Carry::new(LastChunk::Held) });
 
     /// Before any input.
     #[inline]
@@ -34,14 +34,16 @@ impl<M: Authenticate> Mac<M> {
     /// Absorbs a piece of any size.
     #[inline]
     pub fn update(&mut self, piece: &[u8]) {
-        let (mode, Run { state, carry }) = (&self.mode, &mut *self.run);
+        let mode = &self.mode;
+        let Run { state, carry } = &mut *self.run;
         carry.push(piece, |chunks| mode.absorb(state.get_or_insert_with(|| mode.start(&NONCE, &[])), chunks));
     }
 
     /// Returns the tag, and resets.
     #[inline]
     pub fn finish(&mut self) -> M::Tag {
-        let (mode, Run { state, carry }) = (&self.mode, &mut *self.run);
+        let mode = &self.mode;
+        let Run { state, carry } = &mut *self.run;
         let tag = mode.tag(state.get_or_insert_with(|| mode.start(&NONCE, &[])), carry.held());
         self.reset();
         tag

@@ -1,17 +1,21 @@
-//! Sealing and opening in one call: the limits, the tag and the verdict.
+//! The limits, and the tag.
 
-use crate::{Buf, Crypt, Direction, Mode, Secret};
+use crate::Mode;
 use aead::{
     AeadInOut, Buffer, Error, Nonce, Result,
     array::{Array, ArraySize},
 };
-use lanes::bytes::load_short;
+use cpu::bytes::load_short;
 use subtle::ConstantTimeEq;
 
 /// The one limit check, for both directions.
-#[inline]
+#[inline(always)]
 pub fn check_lengths<M: Mode>(header_len: usize, message_len: usize) -> Result<()> {
-    advance(0, header_len, M::MAX_HEADER).and(advance(0, message_len, M::MAX_MESSAGE)).map(drop)
+    if header_len as u64 <= M::MAX_HEADER && message_len as u64 <= M::MAX_MESSAGE {
+        Ok(())
+    } else {
+        Err(Error)
+    }
 }
 
 /// The same for a vector of headers, of which there may be `most`.
@@ -42,80 +46,21 @@ pub fn truncate<T: ArraySize>(full: impl AsRef<[u8]>) -> Array<u8, T> {
 }
 
 /// Compares `received` with the first bytes of `computed`, in constant time.
-#[inline]
+#[inline(always)]
 pub fn verify(computed: impl AsRef<[u8]>, received: &[u8]) -> Result<()> {
-    let pairs = computed.as_ref()[..received.len()].chunks(16).zip(received.chunks(16));
-    let difference = pairs.fold(0, |sum, (ours, theirs)| sum | load_short(ours) ^ load_short(theirs));
-    let equal = (difference as u64 | (difference >> 64) as u64).ct_eq(&0);
-    if lanes::declassify(equal.unwrap_u8()) == 1 { Ok(()) } else { Err(Error) }
+    compare(computed.as_ref(), received)
 }
 
-/// Refuses a decryption before it starts. Like any failure, that leaves the ciphertext in the output.
-#[cold]
-pub fn refuse(buffer: Buf<'_, '_>) -> Error {
-    let _ = buffer.into_out_with_copied_in();
-    Error
-}
-
-/// `encrypt_inout_detached`.
-#[inline(always)]
-pub fn encrypt<M: Crypt, T: ArraySize>(
-    mode: &M,
-    nonce: &[u8],
-    header: &[u8],
-    mut buffer: Buf<'_, '_>,
-) -> Result<Array<u8, T>> {
-    check_lengths::<M>(header.len(), buffer.len())?;
-    if header.is_empty()
-        && let Some(tag) = mode.shortcut(Direction::Seal, nonce, buffer.reborrow())
-    {
-        return Ok(truncate(tag));
+/// Inlined, its length is a constant and its loop is gone. But a debug build would then leave it unoptimised, in the
+/// user's crate.
+#[cfg_attr(not(debug_assertions), inline)]
+fn compare(computed: &[u8], received: &[u8]) -> Result<()> {
+    let mut difference = 0;
+    for (ours, theirs) in computed[..received.len()].chunks(16).zip(received.chunks(16)) {
+        difference |= load_short(ours) ^ load_short(theirs);
     }
-    Ok(seal(mode, mode.start(nonce, header), buffer))
-}
-
-/// `decrypt_inout_detached`.
-#[inline(always)]
-pub fn decrypt<M: Crypt>(
-    mode: &M,
-    nonce: &[u8],
-    header: &[u8],
-    mut buffer: Buf<'_, '_>,
-    tag: &[u8],
-) -> Result<()> {
-    if check_lengths::<M>(header.len(), buffer.len()).is_err() {
-        return Err(refuse(buffer));
-    }
-    let start = || mode.start(nonce, header);
-    if header.is_empty()
-        && let Some(computed) = mode.shortcut(Direction::Open, nonce, buffer.reborrow())
-    {
-        return verify(computed, tag).inspect_err(|_| restore(mode, start, buffer, tag));
-    }
-    open(mode, start, buffer, tag)
-}
-
-#[cold]
-fn restore<'a, M: Crypt>(mode: &M, start: impl Fn() -> M::State<'a>, buffer: Buf<'_, '_>, tag: &[u8]) {
-    mode.restore(&mut Secret::new(start()), buffer.into_out(), tag);
-}
-
-/// Encrypts a message whose length has been checked.
-#[inline]
-pub fn seal<M: Crypt, T: ArraySize>(mode: &M, state: M::State<'_>, buffer: Buf<'_, '_>) -> Array<u8, T> {
-    truncate(mode.seal(&mut Secret::new(state), buffer))
-}
-
-/// Decrypts a message whose length has been checked, and puts the ciphertext back if the tag is wrong.
-#[inline]
-pub fn open<'a, M: Crypt>(
-    mode: &M,
-    start: impl Fn() -> M::State<'a>,
-    mut buffer: Buf<'_, '_>,
-    tag: &[u8],
-) -> Result<()> {
-    verify(mode.open(&mut Secret::new(start()), buffer.reborrow(), tag), tag)
-        .inspect_err(|_| restore(mode, start, buffer, tag))
+    let is_equal = (difference as u64 | (difference >> 64) as u64).ct_eq(&0);
+    if cpu::declassify(is_equal.unwrap_u8()) == 1 { Ok(()) } else { Err(Error) }
 }
 
 /// As `aead`'s own `encrypt_in_place`, but an error changes nothing.

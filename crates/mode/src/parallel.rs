@@ -3,10 +3,11 @@
 use crate::{
     Buf, Chunk, Direction, InOnePass, InTwoPasses, Mode, OnePass, Secret, Seek, TwoPass,
     message::{Message, Start},
-    one_call::{check_lengths, refuse, truncate, verify},
+    one_call::{check_lengths, truncate},
+    verdict::{self, refuse},
 };
 use aead::{Result, Tag, inout::InOutBuf};
-use lanes::SendBuf;
+use cpu::SendBuf;
 
 /// Below this, waking a thread costs about as much as the work that it would get.
 const SMALLEST_SHARE: usize = 256 << 10;
@@ -36,13 +37,18 @@ impl<S: Parallel> Message<'_, S> {
     ///
     /// # Errors
     /// The tag is wrong, or the message too long. The output then holds the ciphertext.
-    pub fn par_decrypt(mut self, mut buffer: InOutBuf<'_, '_, u8>, tag: &Tag<S>) -> Result<()> {
+    pub fn par_decrypt(mut self, buffer: InOutBuf<'_, '_, u8>, tag: &Tag<S>) -> Result<()> {
         if check_lengths::<S::Mode>(0, buffer.len()).is_err() {
             return Err(refuse(buffer));
         }
         let (mode, state) = &mut *self.0;
-        verify(PassesOf::<S>::open(mode, &mut Secret::new(state.clone()), buffer.reborrow(), tag), tag)
-            .inspect_err(|_| PassesOf::<S>::restore(mode, state, buffer.get_out(), tag))
+        let mut restarted = Secret::new(state.clone());
+        verdict::open_or_restore(
+            buffer,
+            tag,
+            |buffer| PassesOf::<S>::open(mode, state, buffer, tag),
+            |plaintext| PassesOf::<S>::restore(mode, &mut restarted, plaintext, tag),
+        )
     }
 }
 

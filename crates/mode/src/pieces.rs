@@ -12,8 +12,14 @@ use core::ops::Deref;
 type ChunkOf<S> = <<S as Start>::Mode as OnePass>::Chunk;
 
 /// The one-pass AEADs, which have [`Message::encryptor`]: OPP, OCB3, GOCB, PAEAD, p-OMD and LAE.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` reads the message twice, so it cannot encrypt in pieces",
+    label = "this needs a one-pass scheme",
+    note = "give `encrypt` the whole message, or use the `chunked` format, which seals 16 KiB at a time"
+)]
 pub trait Incremental: Start<Mode: OnePass> {}
 
+#[diagnostic::do_not_recommend]
 impl<S: Start<Mode: OnePass>> Incremental for S {}
 
 /// The AEADs that have [`Message::unverified_decryptor`], behind `hazmat`: OPP, OCB3, GOCB and p-OMD.
@@ -28,14 +34,15 @@ struct Pieces<'a, S: Incremental> {
 
 impl<'a, S: Incremental> Pieces<'a, S> {
     fn new(message: Message<'a, S>) -> Secret<Self> {
-        Secret::new(Self { message, carry: Carry::new(S::Mode::HOLDS_LAST), len: 0 })
+        Secret::new(Self { message, carry: Carry::new(S::Mode::LAST_CHUNK), len: 0 })
     }
 
     #[inline]
     fn update(&mut self, direction: Direction, input: &[u8], output: &mut [u8]) -> Result<usize> {
         let output = output.get_mut(..self.carry.released_by(input.len())).ok_or(Error)?;
         self.len = advance(self.len, input.len(), S::Mode::MAX_MESSAGE)?;
-        let ((mode, state), mut written) = (&mut *self.message.0, 0);
+        let (mode, state) = &mut *self.message.0;
+        let mut written = 0;
         self.carry.push(input, |chunks| {
             let buffer = Buf::new(chunks, &mut output[written..][..chunks.len()]).expect("cut to one length");
             mode.chunks(state, direction, buffer);
@@ -63,13 +70,17 @@ impl<S: Incremental> AsRef<[u8]> for Tail<S> {
     }
 }
 
-/// Encrypts a message in pieces of any size, in constant memory.
+/// Encrypts a message in pieces of any size, in constant memory. [`staged`](crate::staged) has an example.
 #[must_use]
 pub struct Encryptor<'a, S: Incremental>(Secret<Pieces<'a, S>>);
 
-impl<'a, S: Incremental> Message<'a, S> {
+impl<'a, S: Start> Message<'a, S> {
     /// Goes on to encrypt the message in pieces.
-    pub fn encryptor(self) -> Encryptor<'a, S> {
+    pub fn encryptor(self) -> Encryptor<'a, S>
+    where
+        // On the method, since only there does the compiler show the trait's own message.
+        S: Incremental,
+    {
         Encryptor(Pieces::new(self))
     }
 }
@@ -94,6 +105,13 @@ impl<S: Incremental> Encryptor<'_, S> {
         let (mode, state) = &mut *self.0.message.0;
         let tag = mode.seal(state, tail.0.held_mut().into());
         (tail, truncate(tag))
+    }
+
+    /// Counts `len` bytes as taken, so that a test can come near a limit that no memory could hold.
+    #[cfg(feature = "testing")]
+    #[doc(hidden)]
+    pub fn pretend_to_take(&mut self, len: u64) {
+        self.0.len += len;
     }
 }
 

@@ -3,7 +3,7 @@
 //! These traits are implemented on a scheme's private key type, never on its public one. Users can name that
 //! type through `Start::Mode`, so it must have no constructor outside its crate: [`Crypt::open`] does not verify.
 
-use crate::{Buf, Chunk};
+use crate::{Buf, Chunk, LastChunk};
 
 /// Seals the public traits: the families do not export it.
 pub trait Sealed {}
@@ -17,12 +17,18 @@ pub enum Direction {
     Open,
 }
 
-/// Where a kernel starts, for a mode whose [`Crypt::shortcut`] shares the kernel's code.
-pub enum Origin<'a, State> {
-    /// A new message.
-    Nonce(&'a [u8]),
-    /// A message in progress, which the kernel updates.
-    State(&'a mut State),
+/// One whole message, with its scheme's sizes erased so that an entry need not be generic.
+///
+/// Entries take it by reference. A copy would read it in wider pieces than it has just been written in, and stall.
+pub struct Job<'a> {
+    /// N.
+    pub nonce: &'a [u8],
+    /// A, the associated data.
+    pub header: &'a [u8],
+    /// M or C.
+    pub buffer: Buf<'a, 'a>,
+    /// The tag that came with C, from which a [`TwoPass`] mode decrypts. It is empty when sealing.
+    pub received_tag: &'a [u8],
 }
 
 /// A keyed mode. Its methods assume that lengths are within the limits, and that a nonce has the right size.
@@ -30,7 +36,7 @@ pub trait Mode {
     /// A message in progress. Only a mode that reads its header beside the message borrows it for `'a`.
     type State<'a>: Clone + Send + Sync;
     /// The full tag, before truncation.
-    type Tag: AsRef<[u8]>;
+    type Tag: Chunk;
 
     /// The longest message, in bytes.
     const MAX_MESSAGE: u64;
@@ -41,6 +47,47 @@ pub trait Mode {
     fn start<'a>(&self, nonce: &[u8], header: &'a [u8]) -> Self::State<'a>;
 }
 
+/// A mode that takes a whole message in one call, and so can keep its state in registers.
+pub trait Whole: Mode {
+    /// The fewest packets for which [`batch`](Self::batch) beats a loop.
+    const FEWEST_PACKETS: usize = 4;
+    /// The bytes after which a group of packets is closed. A mode that reads them twice wants them still in the cache.
+    const GROUP_BYTES: usize = usize::MAX;
+
+    /// Encrypts, and returns the tag.
+    fn seal_whole(&self, job: &mut Job<'_>) -> Self::Tag;
+    /// Decrypts, and returns the tag that the received one should be.
+    fn open_whole(&self, job: &mut Job<'_>) -> Self::Tag;
+
+    /// Undoes [`open_whole`](Self::open_whole), given the plaintext in place.
+    #[inline]
+    fn restore_whole(&self, job: &mut Job<'_>) {
+        self.seal_whole(job);
+    }
+
+    /// Whether this key's back end has a [`batch`](Self::batch) that is faster than a loop.
+    #[inline]
+    fn has_lanes(&self) -> bool {
+        false
+    }
+
+    /// Seals or opens up to [`GROUP`](crate::GROUP) jobs, and writes a tag for each.
+    fn batch(&self, direction: Direction, jobs: &mut [Job<'_>], tags: &mut [Self::Tag]) {
+        for (job, tag) in jobs.iter_mut().zip(tags) {
+            *tag = match direction {
+                Direction::Seal => self.seal_whole(job),
+                Direction::Open => self.open_whole(job),
+            };
+        }
+    }
+}
+
+/// A mode that takes its header as a list of pieces. Every [`HeaderFirst`] mode does.
+pub trait Gather: Mode {
+    /// [`Mode::start`], for pieces that have `len` bytes in all.
+    fn start_with_pieces<'a>(&self, nonce: &[u8], pieces: &'a [&'a [u8]], len: u64) -> Self::State<'a>;
+}
+
 /// A mode that takes all of its header first, in pieces.
 pub trait HeaderFirst: Mode {
     /// The unit in which the header is absorbed.
@@ -48,7 +95,7 @@ pub trait HeaderFirst: Mode {
     /// Bytes that the mode puts before the header.
     const HEADER_PREFIX: &'static [u8] = &[];
 
-    /// The state before the header. `len` is its length for a mode that needs that first, and otherwise 0.
+    /// The state before the header. `len` is its length, which only a mode that needs it first may rely on.
     fn start_header<'a>(&self, nonce: &[u8], len: u64) -> Self::State<'a>;
     /// Absorbs whole chunks, after which more bytes follow.
     fn header_chunks(&self, state: &mut Self::State<'_>, chunks: &[u8]);
@@ -56,19 +103,12 @@ pub trait HeaderFirst: Mode {
     fn header_end(&self, state: &mut Self::State<'_>, rest: &[u8]);
 }
 
-/// A mode that encrypts and decrypts. Each method takes the rest of the message, of any length.
+/// A mode that ends a message in progress. Each method takes the rest of the message, of any length.
 pub trait Crypt: Mode {
     /// Encrypts, and returns the tag.
     fn seal(&self, state: &mut Self::State<'_>, buffer: Buf<'_, '_>) -> Self::Tag;
     /// Decrypts, and returns the tag that `tag` should be.
     fn open(&self, state: &mut Self::State<'_>, buffer: Buf<'_, '_>, tag: &[u8]) -> Self::Tag;
-
-    /// Encrypts or decrypts a whole message with no header, and returns its tag, if the mode can do that without a
-    /// state in memory. On short messages that is a good part of the time.
-    #[inline(always)]
-    fn shortcut(&self, _: Direction, _nonce: &[u8], _: Buf<'_, '_>) -> Option<Self::Tag> {
-        None
-    }
 
     /// Undoes [`open`](Self::open), from the same state.
     fn restore(&self, state: &mut Self::State<'_>, plaintext: &mut [u8], _tag: &[u8]) {
@@ -80,8 +120,8 @@ pub trait Crypt: Mode {
 pub trait OnePass: Crypt {
     /// The unit in which the message is processed.
     type Chunk: Chunk;
-    /// Whether the last chunk is special even when it is whole, so that `chunks` must not get it.
-    const HOLDS_LAST: bool;
+    /// Whether `chunks` may get a message's last chunk.
+    const LAST_CHUNK: LastChunk;
 
     /// Encrypts or decrypts whole chunks.
     fn chunks(&self, state: &mut Self::State<'_>, direction: Direction, chunks: Buf<'_, '_>);

@@ -1,18 +1,24 @@
-//! A 128-byte block: in memory, in rows, and sliced with others.
+//! A 128-byte block: in memory, and in a back end's rows.
 
-use crate::backend::{Lanes, Row};
+use crate::backend::{BLOCK_LEN, Lanes, ROW_LEN, Row};
 use core::ops::{BitXor, BitXorAssign};
-use mode::Buf;
+use cpu::{
+    Buf,
+    bytes::{array_at, array_at_mut},
+    unrolled,
+};
 
-pub const BLOCK_LEN: usize = 128;
+/// The byte that ends a short block: pad1 in the specification.
+pub const PAD: u8 = 1;
+/// In its place, for a block that is only filled with zeros.
+pub const NO_PAD: u8 = 0;
 
-/// A block as words, between kernels.
+/// A block as sixteen words, between kernels.
 #[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-pub struct Stored(pub [u64; 16]);
+#[cfg_attr(target_arch = "x86_64", repr(align(32)))]
+pub struct Block(pub [u64; 16]);
 
-impl BitXorAssign<&Self> for Stored {
-    #[inline]
+impl BitXorAssign<&Self> for Block {
     fn bitxor_assign(&mut self, other: &Self) {
         for (ours, theirs) in self.0.iter_mut().zip(other.0) {
             *ours ^= theirs;
@@ -20,45 +26,49 @@ impl BitXorAssign<&Self> for Stored {
     }
 }
 
-/// A block in registers.
+/// A block as four rows, within a kernel.
 #[derive(Clone, Copy)]
-pub struct Block<R>(pub [R; 4]);
+pub struct Rows<R>(pub [R; 4]);
 
-impl<R: Row> Block<R> {
+impl<R: Row> Rows<R> {
     #[inline(always)]
-    pub fn store(self) -> Stored {
-        let mut stored = Stored::default();
-        for row in 0..4 {
-            stored.0.as_chunks_mut().0[row] = self.0[row].words();
-        }
-        stored
+    pub fn store(self) -> Block {
+        let mut block = Block::default();
+        unrolled!(for row in 0..4 {
+            *array_at_mut(&mut block.0, 4 * row) = self.0[row].words();
+        });
+        block
     }
 
-    /// Its first 32 bytes, which make a tag.
+    /// Its first row, which is all that a tag takes.
     #[inline(always)]
-    pub fn head(self) -> [u8; 32] {
-        self.0[0].bytes()
+    pub fn head(self) -> R {
+        self.0[0]
     }
 
+    /// Writes it at `offset` in `bytes`.
     #[inline(always)]
-    pub fn write(self, bytes: &mut [u8; BLOCK_LEN]) {
-        for row in 0..4 {
-            bytes.as_chunks_mut().0[row] = self.0[row].bytes();
-        }
+    pub fn write(self, bytes: &mut [u8], offset: usize) {
+        let block: &mut [u8; BLOCK_LEN] = array_at_mut(bytes, offset);
+        unrolled!(for row in 0..4 {
+            *array_at_mut(block, row * ROW_LEN) = self.0[row].bytes();
+        });
     }
 }
 
-impl<R: Row> BitXor for Block<R> {
+impl<R: Row> BitXor for Rows<R> {
     type Output = Self;
 
     #[inline(always)]
-    fn bitxor(self, other: Self) -> Self {
-        let ([a, b, c, d], [e, f, g, h]) = (self.0, other.0);
-        Self([a ^ e, b ^ f, c ^ g, d ^ h])
+    fn bitxor(mut self, other: Self) -> Self {
+        unrolled!(for row in 0..4 {
+            self.0[row] = self.0[row] ^ other.0[row];
+        });
+        self
     }
 }
 
-impl<R: Row> BitXorAssign for Block<R> {
+impl<R: Row> BitXorAssign for Rows<R> {
     #[inline(always)]
     fn bitxor_assign(&mut self, other: Self) {
         *self = *self ^ other;
@@ -68,79 +78,67 @@ impl<R: Row> BitXorAssign for Block<R> {
 /// Whole blocks, for any back end.
 pub trait Blocks<const N: usize>: Lanes<N> {
     #[inline(always)]
-    fn zero(self) -> Block<Self::Row> {
-        Block([self.row([0; 4]); 4])
-    }
-
-    /// The first 16 of `words`.
-    #[inline(always)]
-    fn block(self, words: &[u64]) -> Block<Self::Row> {
-        let rows = words[..16].as_chunks().0;
-        Block([self.row(rows[0]), self.row(rows[1]), self.row(rows[2]), self.row(rows[3])])
+    fn zero(self) -> Rows<Self::Row> {
+        Rows([self.row([0; 4]); 4])
     }
 
     #[inline(always)]
-    fn read(self, bytes: &[u8; BLOCK_LEN]) -> Block<Self::Row> {
-        let rows = bytes.as_chunks().0;
-        Block([self.load(&rows[0]), self.load(&rows[1]), self.load(&rows[2]), self.load(&rows[3])])
+    fn rows(self, block: &Block) -> Rows<Self::Row> {
+        let mut rows = self.zero();
+        unrolled!(for row in 0..4 {
+            rows.0[row] = self.row(*array_at(&block.0, 4 * row));
+        });
+        rows
     }
 
-    /// Up to a block of bytes, then `marker` and zeros if there is room.
+    /// The block at `offset` in `bytes`.
     #[inline(always)]
-    fn read_padded(self, bytes: &[u8], marker: u8) -> Block<Self::Row> {
-        let (whole, rest) = bytes.as_chunks();
-        let mut block = self.zero();
-        for row in 0..4 {
-            if let Some(bytes) = whole.get(row) {
-                block.0[row] = self.load(bytes);
+    fn read(self, bytes: &[u8], offset: usize) -> Rows<Self::Row> {
+        let block: &[u8; BLOCK_LEN] = array_at(bytes, offset);
+        let mut rows = self.zero();
+        unrolled!(for row in 0..4 {
+            rows.0[row] = self.load(array_at(block, row * ROW_LEN));
+        });
+        rows
+    }
+
+    /// The first block of `bytes`. If that is short, `marker` and zeros follow it.
+    #[inline(always)]
+    fn read_padded(self, bytes: &[u8], marker: u8) -> Rows<Self::Row> {
+        if bytes.len() >= BLOCK_LEN {
+            return self.read(bytes, 0);
+        }
+        let whole_rows = bytes.len() / ROW_LEN;
+        let last = self.load_part(&bytes[whole_rows * ROW_LEN..], marker);
+        let mut rows = self.zero();
+        unrolled!(for row in 0..4 {
+            if row < whole_rows {
+                rows.0[row] = self.load(array_at(bytes, row * ROW_LEN));
+            } else if row == whole_rows {
+                rows.0[row] = last;
             }
-        }
-        if let Some(row) = block.0.get_mut(whole.len()) {
-            *row = self.load_part(rest, marker);
-        }
-        block
+        });
+        rows
     }
 
     /// Writes the input XOR `stream`, for a buffer of up to a block.
     #[inline(always)]
-    fn apply_stream(self, stream: &Block<Self::Row>, mut buffer: Buf<'_, '_>) {
-        let whole = buffer.len() / 32;
-        for row in 0..whole.min(4) {
-            let output = self.load(&buffer.get_in().as_chunks().0[row]) ^ stream.0[row];
-            buffer.get_out().as_chunks_mut().0[row] = output.bytes();
-        }
-        if buffer.len() % 32 != 0 {
-            let output = self.load_part(&buffer.get_in()[32 * whole..], 0) ^ stream.0[whole];
-            self.store_part(output, &mut buffer.get_out()[32 * whole..]);
-        }
-    }
-
-    /// Mem(`mask`, `block`).
-    #[inline(always)]
-    fn mem(self, rounds: u64, mask: Block<Self::Row>, block: Block<Self::Row>) -> Block<Self::Row> {
-        self.permute(rounds, block ^ mask) ^ mask
-    }
-
-    /// The XOR of the first `N` blocks of `bytes`.
-    #[inline(always)]
-    fn sum(self, bytes: &[u8]) -> Block<Self::Row> {
-        let mut sum = self.zero();
-        for block in &bytes.as_chunks().0[..N] {
-            sum ^= self.read(block);
-        }
-        sum
-    }
-
-    /// The XOR of the sliced blocks.
-    #[inline(always)]
-    fn fold(self, slices: &[Self::Slice; 16]) -> Block<Self::Row> {
-        let mut sum = self.zero();
-        for row in 0..4 {
-            for term in self.slices_to_rows(slices.as_chunks().0[row]) {
-                sum.0[row] = sum.0[row] ^ term;
+    fn apply_stream(self, stream: Rows<Self::Row>, mut buffer: Buf<'_, '_>) {
+        let whole_rows = buffer.len() / ROW_LEN;
+        let mut last = stream.0[0];
+        unrolled!(for row in 0..4 {
+            if row < whole_rows {
+                let output = self.load(array_at(buffer.get_in(), row * ROW_LEN)) ^ stream.0[row];
+                *array_at_mut(buffer.get_out(), row * ROW_LEN) = output.bytes();
+            } else if row == whole_rows {
+                last = stream.0[row];
             }
+        });
+        let done = whole_rows * ROW_LEN;
+        if done < buffer.len() {
+            let output = self.load_part(&buffer.get_in()[done..], NO_PAD) ^ last;
+            self.store_part(output, &mut buffer.get_out()[done..]);
         }
-        sum
     }
 }
 

@@ -4,9 +4,12 @@
 #[macro_use]
 mod backend;
 mod block;
+mod calls;
 mod counter;
 mod hash;
+mod kernels;
 mod key;
+mod keys;
 mod masks;
 #[cfg(feature = "hazmat")]
 mod mem;
@@ -14,13 +17,17 @@ mod mro;
 mod opp;
 mod permutation;
 mod sponge;
+mod sponge_batch;
+mod strides;
 mod types;
 
-pub use aead::{self, AeadCore, AeadInOut, Error, KeyInit};
+#[doc(no_inline)]
+pub use aead::{self, AeadCore, AeadInOut, Error, KeyInit, consts};
 pub use digest::{self, Mac};
 #[cfg(feature = "hazmat")]
 pub use mode::Reader;
-pub use mode::staged;
+#[doc(inline)]
+pub use mode::{batch, staged};
 pub use types::*;
 
 /// Unverified plaintext and bare primitives.

@@ -1,53 +1,91 @@
-//! The masks δ(i, j, k), from the LFSR 1024/64.
+//! The masks δ(i, j, k) = γ^k β^j φ^i (L): `docs/spec/opp-mro.md`, and `docs/spec/masking.md` for the LFSR 1024/64.
 
 use crate::{
-    backend::{Lanes, Row},
-    block::{BLOCK_LEN, Block, Stored},
-    permutation::permute_slices,
+    backend::{BLOCK_LEN, Lanes, Row},
+    block::{Block, Rows},
+};
+use cpu::{
+    IS_SMALL_DEVICE, Secret,
+    bytes::{array_at, array_at_mut},
+    unrolled,
+};
+use masking::{
+    Lfsr1024x64,
+    definitions::{Tap, Taps},
 };
 
-use mode::Secret;
+/// The LFSR's words.
+const WORDS: usize = 16;
 
-type Mask = masking::Lfsr1024x64;
+/// A term of the feedback.
+struct Term {
+    word: usize,
+    bits: u32,
+}
 
-impl<R: Row> Block<R> {
-    /// φ, without leaving the registers.
+/// The new word is one word rotated left, XOR another shifted left.
+const FEEDBACK: [Term; 2] = match *Lfsr1024x64::TAPS {
+    [Tap::Rotl(rotated, by), Tap::Shl(shifted, bits)] => {
+        [Term { word: rotated, bits: by }, Term { word: shifted, bits }]
+    }
+    _ => panic!("the vector code needs a feedback of this form"),
+};
+const ROTATED: &Term = &FEEDBACK[0];
+const SHIFTED: &Term = &FEEDBACK[1];
+
+impl<R: Row> Rows<R> {
+    /// The four words from `word` on.
+    #[inline(always)]
+    fn row_from(self, word: usize) -> R {
+        let row = self.0[word / 4];
+        if word.is_multiple_of(4) { row } else { row.window(self.0[word / 4 + 1], word % 4) }
+    }
+
+    /// φ: each word moves down one place, and the feedback comes in last.
     #[inline(always)]
     pub fn phi(self) -> Self {
         let [a, b, c, d] = self.0;
-        let e = a.rotr(64 - 53) ^ b.window(c, 1).shl(13);
-        Self([a.window(b, 1), b.window(c, 1), c.window(d, 1), d.window(e, 1)])
+        let feedback = self.row_from(ROTATED.word).rotr(64 - ROTATED.bits)
+            ^ self.row_from(SHIFTED.word).shl(SHIFTED.bits);
+        Self([a.window(b, 1), b.window(c, 1), c.window(d, 1), d.window(feedback, 1)])
     }
 
+    /// β = φ + 1.
     #[inline(always)]
     pub fn beta(self) -> Self {
         self.phi() ^ self
     }
 
+    /// β² = φ² + 1.
     #[inline(always)]
     pub fn beta_squared(self) -> Self {
         self.phi().phi() ^ self
     }
 
+    /// γ = φ² + φ + 1.
     #[inline(always)]
     pub fn gamma(self) -> Self {
-        self.phi().phi() ^ self.beta()
+        let next = self.phi();
+        next.phi() ^ next ^ self
     }
 }
 
-impl Stored {
+impl Block {
     /// The mask `bytes` further on in the message.
     pub fn skip(&self, bytes: u64) -> Self {
-        Self(*Mask::from_words(self.0).jump(bytes / BLOCK_LEN as u64).words())
+        Self(*Lfsr1024x64::from_words(self.0).jump(bytes / BLOCK_LEN as u64).words())
     }
 }
 
-/// How far a window moves before it is carried back to the start of its buffer.
-const TRACK: usize = 128;
-/// The words that the masks of the widest batch span.
-const SPAN: usize = 32;
+/// How far the window moves before it is carried back to the start of its buffer.
+const TRACK: usize = if IS_SMALL_DEVICE { 16 } else { 128 };
+/// The words that the masks of the widest stride span.
+const SPAN: usize = 2 * WORDS;
 
-/// Consecutive masks, as overlapping windows on one word sequence.
+/// Consecutive masks, as overlapping windows on one sequence of words.
+///
+/// φ only moves the words down, so mask i is words i to i + 15 of that sequence. Word w of `N` consecutive masks is
+/// then `N` consecutive words: a slice of masks is one plain load, and a new mask costs one new word.
 pub struct Windows {
     words: Secret<[u64; TRACK + SPAN]>,
     start: usize,
@@ -55,17 +93,17 @@ pub struct Windows {
 
 impl Windows {
     #[inline(always)]
-    pub fn new(first: &Stored) -> Self {
+    pub fn new(first: &Block) -> Self {
         let mut this = Self { words: Secret::new([0; TRACK + SPAN]), start: 0 };
-        this.words[..16].copy_from_slice(&first.0);
-        Mask::extend(&mut this.words[..SPAN]);
+        *array_at_mut(&mut *this.words, 0) = first.0;
+        extend::<WORDS>(&mut *this.words);
         this
     }
 
     /// The next mask.
     #[inline(always)]
-    pub fn first(&self) -> Stored {
-        Stored(self.words[self.start % TRACK..].as_chunks().0[0])
+    pub fn first(&self) -> Block {
+        Block(*array_at(&*self.words, self.start % TRACK))
     }
 
     /// One half of each of `N` blocks, XOR that of the next `N` masks.
@@ -76,44 +114,38 @@ impl Windows {
         mut slices: [L::Slice; 8],
         half: usize,
     ) -> [L::Slice; 8] {
-        let words = &self.words[self.start % TRACK..][..SPAN];
-        lanes::unrolled!(word in 0..8 {
-            slices[word] = slices[word] ^ lanes.slice(words[8 * half + word..].as_chunks().0[0]);
+        let words: &[u64; SPAN] = array_at(&*self.words, self.start % TRACK);
+        unrolled!(for word in 0..8 {
+            slices[word] = slices[word] ^ lanes.slice(*array_at(words, 8 * half + word));
         });
         slices
     }
 
-    /// Mem on the first `N` blocks of `bytes`, in halves, but for the masks on its output.
+    /// Makes the words that the stride after the next adds. It comes a stride early, since a load that spans several
+    /// stores stalls while they are in flight.
     #[inline(always)]
-    pub fn permute<L: Lanes<N>, const N: usize, const INVERSE: bool>(
-        &mut self,
-        lanes: L,
-        rounds: u64,
-        bytes: &[u8],
-    ) -> [[L::Slice; 8]; 2] {
-        self.extend::<N>();
-        let mut halves = [
-            self.apply(lanes, lanes.read_half(bytes, 0), 0),
-            self.apply(lanes, lanes.read_half(bytes, 1), 1),
-        ];
-        permute_slices::<_, INVERSE>(rounds, &mut halves.as_flattened_mut().as_chunks_mut().0[0]);
-        halves
+    pub fn prepare<const N: usize>(&mut self) {
+        // Rounding down changes nothing, but shows the compiler that the words are in bounds.
+        extend::<N>(&mut self.words[self.start % TRACK / N * N + SPAN - WORDS..]);
     }
 
-    /// Makes the words that the next batch adds. It comes a batch early, since a load that spans several stores
-    /// stalls while they are in flight.
-    #[inline(always)]
-    fn extend<const N: usize>(&mut self) {
-        Mask::extend(&mut self.words[self.start % TRACK / N * N + SPAN - 16..][..16 + N]);
-    }
-
-    /// Moves on by `N` masks, after [`permute`](Self::permute).
+    /// Moves on by `N` masks, after [`prepare`](Self::prepare).
     #[inline(always)]
     pub fn advance<const N: usize>(&mut self) {
         self.start = self.start % TRACK + N;
         if self.start == TRACK {
-            let (front, back) = self.words.split_at_mut(TRACK);
-            front[..SPAN].copy_from_slice(back);
+            let ahead: [u64; SPAN] = *array_at(&*self.words, TRACK);
+            *array_at_mut(&mut *self.words, 0) = ahead;
         }
     }
+}
+
+/// Adds `COUNT` words to the sequence whose last sixteen start `words`.
+#[inline(always)]
+fn extend<const COUNT: usize>(words: &mut [u64]) {
+    let words = &mut words[..WORDS + COUNT];
+    unrolled!(for step in 0..COUNT {
+        words[step + WORDS] =
+            words[step + ROTATED.word].rotate_left(ROTATED.bits) ^ words[step + SHIFTED.word] << SHIFTED.bits;
+    });
 }

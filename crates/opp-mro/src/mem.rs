@@ -1,29 +1,22 @@
-//! The bare permutation, and the tweakable cipher MEM.
+//! The bare permutation, and the tweakable cipher MEM: `docs/spec/opp-mro.md`.
 
 use crate::{
     RoundCount, Rounds,
-    block::{BLOCK_LEN, Blocks, Stored},
-    key::{Key, MAX_LEN},
-    permutation::{BACKWARD, FORWARD, permute_slices},
+    backend::BLOCK_LEN,
+    block::{Block, Blocks},
+    kernels,
+    key::{Key, MAX_LEN, TAG_LEN},
 };
 use aead::{Error, Result};
-use lanes::cpu::Portable;
-use mode::Secret;
+use cpu::Portable;
+use mode::{Direction, Secret};
 
 /// Applies `ROUNDS` rounds of BLAKE2b, without message words or constants, to sixteen little-endian words.
 pub fn permute<const ROUNDS: usize>(block: &mut [u8; BLOCK_LEN])
 where
     Rounds<ROUNDS>: RoundCount,
 {
-    masked::<FORWARD>(ROUNDS as u64, &Stored::default(), block);
-}
-
-/// P(`block` ^ `mask`) ^ `mask`, or the same with the inverse.
-fn masked<const INVERSE: bool>(rounds: u64, mask: &Stored, block: &mut [u8; BLOCK_LEN]) {
-    let mask = Secret::new(Portable.block(&mask.0));
-    let mut state = Secret::new((Portable.read(block) ^ *mask).store());
-    permute_slices::<u64, INVERSE>(rounds, &mut state.0);
-    (Portable.block(&state.0) ^ *mask).write(block);
+    kernels::mem(ROUNDS, Direction::Seal, &Block::default(), block);
 }
 
 /// The coordinates of the mask γ^k β^j φ^i (L).
@@ -41,7 +34,7 @@ pub struct Tweak {
 ///
 /// Its key must not also serve one of the modes, which are built from these very calls.
 #[derive(Clone)]
-pub struct Mem<const ROUNDS: usize>(Secret<Stored>)
+pub struct Mem<const ROUNDS: usize>(Secret<Block>)
 where
     Rounds<ROUNDS>: RoundCount;
 
@@ -51,7 +44,7 @@ where
 {
     /// Derives the first mask.
     pub fn new(key: &[u8; 32], nonce: &[u8; 16]) -> Self {
-        Self(Secret::new(Secret::new(Key::new(key, ROUNDS)).first_mask(Portable, nonce).store()))
+        Self(Secret::new(kernels::first_mask(&Secret::new(Key::new(key, ROUNDS, TAG_LEN)), nonce)))
     }
 
     /// Encrypts one block, in time logarithmic in `tweak.i`.
@@ -59,7 +52,7 @@ where
     /// # Errors
     /// The tweak is out of range. The block is unchanged.
     pub fn encrypt(&self, tweak: Tweak, block: &mut [u8; BLOCK_LEN]) -> Result<()> {
-        self.apply::<FORWARD>(tweak, block)
+        self.apply(Direction::Seal, tweak, block)
     }
 
     /// Decrypts one block.
@@ -71,11 +64,12 @@ where
         if tweak == (Tweak { i: 0, j: 0, k: 0 }) {
             return Err(Error);
         }
-        self.apply::<BACKWARD>(tweak, block)
+        self.apply(Direction::Open, tweak, block)
     }
 
-    fn apply<const INVERSE: bool>(
+    fn apply(
         &self,
+        direction: Direction,
         Tweak { i, j, k }: Tweak,
         block: &mut [u8; BLOCK_LEN],
     ) -> Result<()> {
@@ -83,9 +77,9 @@ where
             return Err(Error);
         }
         let mask = Secret::new(self.0.skip(i * BLOCK_LEN as u64));
-        let mask = Secret::new((0..j).fold(Portable.block(&mask.0), |mask, _| mask.beta()));
+        let mask = Secret::new((0..j).fold(Portable.rows(&mask), |mask, _| mask.beta()));
         let mask = Secret::new(if k == 1 { mask.gamma() } else { *mask }.store());
-        masked::<INVERSE>(ROUNDS as u64, &mask, block);
+        kernels::mem(ROUNDS, direction, &mask, block);
         Ok(())
     }
 }

@@ -1,109 +1,111 @@
-//! MRO: a parallel hash, then counter mode from the tag.
+//! MRO, a parallel hash and then counter mode from the tag: `docs/spec/opp-mro.md`, "MRO".
 
 use crate::{
-    backend::Lanes,
-    block::{BLOCK_LEN, Blocks, Stored},
-    hash::Hash,
-    key::{Key, MAX_LEN},
+    backend::{Lanes, Row},
+    block::{Blocks, Rows},
+    calls::{Calls, leftover, span},
+    counter,
+    hash::{self, ShortBlock},
+    key::{Key, Tag, plaintext},
+    permutation::{FORWARD, Permuter},
 };
-use mode::{Authenticate, Buf, Direction, HeaderFirst, InTwoPasses, Mode, Seek, TwoPass};
+use arrayvec::ArrayVec;
+use mode::{Direction, Job};
 
-#[derive(Clone)]
-pub struct Mro(Key);
+/// Seals or opens each of up to `MOST` whole messages, and writes its tag. One message is a batch of one.
+#[inline(always)]
+pub fn whole<L: Permuter<N>, const N: usize, const MOST: usize>(
+    lanes: L,
+    key: &Key,
+    direction: Direction,
+    jobs: &mut [Job<'_>],
+    tags: &mut [Tag],
+) {
+    let mut first_masks = ArrayVec::<_, MOST>::new();
+    key.first_masks(lanes, jobs, &mut first_masks);
+    let mut counter_masks = ArrayVec::<_, MOST>::new();
+    for &first_mask in &first_masks {
+        counter_masks.push(counter_mask(first_mask));
+    }
 
-impl From<Key> for Mro {
-    fn from(key: Key) -> Self {
-        Self(key)
+    // Sealing needs the tag before it can encrypt, and opening the plaintext before it can hash.
+    let calls = &mut Calls::new();
+    for is_first_pass in [true, false] {
+        if is_first_pass == (direction == Direction::Seal) {
+            authenticate::<L, N, MOST>(lanes, key, calls, direction, &first_masks, jobs, tags);
+        } else {
+            counter::whole(lanes, key.p, calls, direction, &counter_masks, jobs, tags);
+        }
     }
 }
 
-#[derive(Clone)]
-pub struct State {
-    /// δ(0, 1, 0).
-    message_mask: Stored,
-    /// δ(0, 0, 1).
-    counter_mask: Stored,
-    hash: Hash,
-    header_len: u64,
-    message_len: u64,
-}
-
-impl Mode for Mro {
-    type State<'a> = State;
-    type Tag = [u8; 32];
-    const MAX_MESSAGE: u64 = MAX_LEN;
-
-    #[inline]
-    fn start(&self, nonce: &[u8], header: &[u8]) -> State {
-        let mut state = self.start_header(nonce, 0);
-        self.header_end(&mut state, header);
-        state
-    }
-}
-
-impl HeaderFirst for Mro {
-    type HeaderChunk = [u8; BLOCK_LEN];
-
-    fn start_header<'a>(&self, nonce: &[u8], _: u64) -> Self::State<'a> {
-        dispatch_chain!(self.0, |lanes| {
-            let first = self.0.first_mask(lanes, nonce);
-            let (message_mask, counter_mask) = (first.beta().store(), first.gamma().store());
-            State {
-                message_mask,
-                counter_mask,
-                hash: Hash::new(first.store()),
-                header_len: 0,
-                message_len: 0,
+/// S = XOR of Mem(δ(i, 0, 0), A_i) and of Mem(δ(i, 1, 0), M_i), and from it T, for each job.
+#[inline(always)]
+fn authenticate<L: Permuter<N>, const N: usize, const MOST: usize>(
+    lanes: L,
+    key: &Key,
+    calls: &mut Calls<L::Row, FORWARD>,
+    direction: Direction,
+    first_masks: &[Rows<L::Row>],
+    jobs: &mut [Job<'_>],
+    tags: &mut [Tag],
+) {
+    let mut sums = ArrayVec::<_, MOST>::new();
+    while sums.len() < jobs.len() {
+        let span = span(jobs, sums.len(), calls_of::<N>);
+        for index in span.clone() {
+            let job = &mut jobs[index];
+            let mut sum = lanes.zero();
+            let header = (job.header, first_masks[index]);
+            let message = (plaintext(job, direction), message_mask(first_masks[index]));
+            for (data, mut mask) in [header, message] {
+                hash::ask(lanes, key.p.rounds, calls, &mut mask, &mut sum, data, ShortBlock::SameMask);
             }
-        })
+            sums.push(sum);
+        }
+        calls.run(lanes, key.p);
+        for index in span {
+            hash::answer(lanes, calls, &mut sums[index], jobs[index].header.len());
+            hash::answer(lanes, calls, &mut sums[index], jobs[index].buffer.len());
+        }
     }
 
-    fn header_chunks(&self, state: &mut State, chunks: &[u8]) {
-        state.header_len += chunks.len() as u64;
-        state.hash.absorb(&self.0, chunks);
+    for index in 0..jobs.len() {
+        let lengths = [jobs[index].header.len() as u64, jobs[index].buffer.len() as u64];
+        ask_tag(lanes, calls, first_masks[index], sums[index], lengths);
     }
-
-    fn header_end(&self, state: &mut State, rest: &[u8]) {
-        self.header_chunks(state, rest);
-        state.hash.mask = state.message_mask;
-    }
-}
-
-impl Authenticate for Mro {
-    type Chunk = [u8; BLOCK_LEN];
-
-    fn absorb(&self, state: &mut State, chunks: &[u8]) {
-        state.message_len = state.message_len.wrapping_add(chunks.len() as u64);
-        state.hash.absorb(&self.0, chunks);
-    }
-
-    fn tag(&self, state: &mut State, rest: &[u8]) -> [u8; 32] {
-        self.absorb(state, rest);
-        dispatch_chain!(self.0, |lanes| {
-            let mut sum = lanes.block(&state.hash.sum.0);
-            sum.0[3] = sum.0[3] ^ lanes.row([0, 0, state.header_len, state.message_len]);
-            lanes.mem(self.0.rounds, lanes.block(&state.message_mask.0).beta(), sum).head()
-        })
+    calls.run(lanes, key.p);
+    for index in 0..jobs.len() {
+        tags[index] = calls.answer().head().bytes();
     }
 }
 
-impl TwoPass for Mro {
-    #[inline]
-    fn stream(&self, state: &State, _: Direction, tag: &[u8], offset: u64, buffer: Buf<'_, '_>) {
-        self.0.counter(&state.counter_mask, tag, offset, buffer);
-    }
+#[inline(always)]
+fn calls_of<const N: usize>(job: &Job<'_>) -> usize {
+    leftover::<N>(job.header.len()) + leftover::<N>(job.buffer.len())
 }
 
-impl Seek for Mro {
-    type Passes = InTwoPasses;
+/// δ(0, 1, 0), from L.
+#[inline(always)]
+pub fn message_mask<R: Row>(first_mask: Rows<R>) -> Rows<R> {
+    first_mask.beta()
+}
 
-    fn fork<'a>(&self, state: &Self::State<'a>, bytes: u64) -> Self::State<'a> {
-        let hash = Hash::new(state.hash.mask.skip(bytes));
-        State { hash, message_len: state.message_len + bytes, ..*state }
-    }
+/// δ(0, 0, 1), from L.
+#[inline(always)]
+pub fn counter_mask<R: Row>(first_mask: Rows<R>) -> Rows<R> {
+    first_mask.gamma()
+}
 
-    fn join(&self, state: &mut State, fork: &State) {
-        (state.hash.mask, state.message_len) = (fork.hash.mask, fork.message_len);
-        state.hash.sum ^= &fork.hash.sum;
-    }
+/// T = Mem(δ(0, 2, 0), S ^ (zeros(112) ‖ le64(|A|) ‖ le64(|M|))).
+#[inline(always)]
+pub fn ask_tag<L: Lanes<N>, const N: usize>(
+    lanes: L,
+    calls: &mut Calls<L::Row, FORWARD>,
+    first_mask: Rows<L::Row>,
+    mut sum: Rows<L::Row>,
+    [header_len, message_len]: [u64; 2],
+) {
+    sum.0[3] = sum.0[3] ^ lanes.row([0, 0, header_len, message_len]);
+    calls.ask(first_mask.beta_squared(), sum);
 }

@@ -1,221 +1,212 @@
-//! OPP: one pass, for unique nonces.
+//! OPP, one pass for unique nonces: `docs/spec/opp-mro.md`, "OPP".
+//!
+//! Each part of a message is two steps, `ask_...` and `answer_...`, so that its calls of Mem can run beside others.
+//! `calls.rs` explains that.
 
 use crate::{
-    backend::Lanes,
-    block::{BLOCK_LEN, Block, Blocks, Stored},
-    hash::{Hash, PAD},
-    key::{Key, MAX_LEN},
-    masks::Windows,
-    permutation::{BACKWARD, FORWARD, permute_some},
+    backend::{BLOCK_LEN, Lanes, Row},
+    block::{Block, Blocks, PAD, Rows},
+    calls::{Calls, leftover, span},
+    hash::{self, ShortBlock},
+    key::{Key, Tag},
+    permutation::{FORWARD, INVERSE, Permuter},
+    strides,
 };
-use lanes::bytes::take;
-use mode::{Buf, Crypt, Direction, HeaderFirst, InOnePass, Mode, OnePass, Seek};
+use arrayvec::ArrayVec;
+use cpu::bytes::take;
+use mode::{Buf, Direction, Job};
 
-#[derive(Clone)]
-pub struct Opp(Key);
+/// Seals or opens each of up to `MOST` whole messages, and writes its tag. One message is a batch of one.
+#[inline(always)]
+pub fn whole<L: Permuter<N>, const N: usize, const MOST: usize>(
+    lanes: L,
+    key: &Key,
+    direction: Direction,
+    jobs: &mut [Job<'_>],
+    tags: &mut [Tag],
+) {
+    let mut first_masks = ArrayVec::<_, MOST>::new();
+    key.first_masks(lanes, jobs, &mut first_masks);
 
-impl From<Key> for Opp {
-    fn from(key: Key) -> Self {
-        Self(key)
-    }
-}
-
-#[derive(Clone, Default)]
-pub struct State {
-    header: Hash,
-    /// δ(i, 0, 1) for the next block i.
-    mask: Stored,
-    sum: Stored,
-}
-
-impl Mode for Opp {
-    type State<'a> = State;
-    type Tag = [u8; 32];
-    const MAX_MESSAGE: u64 = MAX_LEN;
-
-    #[inline]
-    fn start(&self, nonce: &[u8], header: &[u8]) -> State {
-        let mut state = self.start_header(nonce, 0);
-        if !header.is_empty() {
-            self.header_end(&mut state, header);
-        }
-        state
-    }
-}
-
-impl HeaderFirst for Opp {
-    type HeaderChunk = [u8; BLOCK_LEN];
-
-    fn start_header<'a>(&self, nonce: &[u8], _: u64) -> Self::State<'a> {
-        dispatch_chain!(self.0, |lanes| {
-            let first = self.0.first_mask(lanes, nonce);
-            State { header: Hash::new(first.store()), mask: first.gamma().store(), sum: Stored::default() }
-        })
-    }
-
-    fn header_chunks(&self, state: &mut State, chunks: &[u8]) {
-        self.header_end(state, chunks);
-    }
-
-    fn header_end(&self, State { header, .. }: &mut State, rest: &[u8]) {
-        let (blocks, tail) = rest.split_at(rest.len() - rest.len() % BLOCK_LEN);
-        header.absorb(&self.0, blocks);
-        if !tail.is_empty() {
-            let mask = &header.mask;
-            header.mask = dispatch_chain!(self.0, |lanes| lanes.block(&mask.0).beta().store());
-            header.absorb(&self.0, tail);
-        }
-    }
-}
-
-impl OnePass for Opp {
-    type Chunk = [u8; BLOCK_LEN];
-    const HOLDS_LAST: bool = false;
-
-    fn chunks(&self, state: &mut State, direction: Direction, chunks: Buf<'_, '_>) {
-        let rounds = self.0.rounds;
-        match direction {
-            Direction::Seal => {
-                dispatch!(self.0, |lanes| state.blocks::<_, _, FORWARD>(lanes, rounds, chunks))
-            }
-            Direction::Open => {
-                dispatch!(self.0, |lanes| state.blocks::<_, _, BACKWARD>(lanes, rounds, chunks))
-            }
-        }
-    }
-}
-
-impl Opp {
-    fn only_a_tail(&self, direction: Direction, nonce: &[u8], tail: Buf<'_, '_>) -> [u8; 32] {
-        dispatch_chain!(self.0, |lanes| {
-            let mask = self.0.first_mask(lanes, nonce).gamma();
-            self.tail_and_tag(lanes, direction, mask, lanes.zero(), tail).head()
-        })
-    }
-
-    fn finish(&self, state: &mut State, direction: Direction, mut buffer: Buf<'_, '_>) -> [u8; 32] {
-        let whole = buffer.len() - buffer.len() % BLOCK_LEN;
-        if whole > 0 {
-            self.chunks(state, direction, take(&mut buffer, whole));
-        }
-        dispatch_chain!(self.0, |lanes| {
-            let (mask, sum) = (lanes.block(&state.mask.0), lanes.block(&state.sum.0));
-            (self.tail_and_tag(lanes, direction, mask, sum, buffer) ^ lanes.block(&state.header.sum.0)).head()
-        })
-    }
-
-    /// Ends the message, and returns its share of the tag.
-    #[inline(always)]
-    fn tail_and_tag<L: Lanes<N>, const N: usize>(
-        &self,
-        lanes: L,
-        direction: Direction,
-        mut mask: Block<L::Row>,
-        mut sum: Block<L::Row>,
-        mut tail: Buf<'_, '_>,
-    ) -> Block<L::Row> {
-        if !tail.is_empty() {
-            mask = mask.beta();
+    let mut pass = Pass::new(lanes, key, direction);
+    let mut states = ArrayVec::<State<Rows<L::Row>>, MOST>::new();
+    while states.len() < jobs.len() {
+        let span = span(jobs, states.len(), calls_of::<N>);
+        for index in span.clone() {
+            let job = &mut jobs[index];
+            let mut header_mask = first_masks[index];
+            let mut state = State::new(lanes, header_mask);
+            pass.ask_header(&mut state, &mut header_mask, job.header);
+            pass.ask_message(&mut state, job.buffer.reborrow());
+            // When sealing, the checksum is known before any answer is.
             if direction == Direction::Seal {
-                sum ^= lanes.read_padded(tail.get_in(), PAD);
+                pass.ask_tag(&state);
             }
-            lanes.apply_stream(&lanes.mem(self.0.rounds, mask, lanes.zero()), tail.reborrow());
-            if direction == Direction::Open {
-                sum ^= lanes.read_padded(tail.get_out(), PAD);
+            states.push(state);
+        }
+        pass.run();
+        for index in span {
+            let job = &mut jobs[index];
+            pass.answer_header(&mut states[index], job.header.len());
+            pass.answer_message(&mut states[index], job.buffer.reborrow());
+            if direction == Direction::Seal {
+                tags[index] = pass.answer_tag(&states[index]);
             }
         }
-        lanes.mem(self.0.rounds, mask.beta_squared(), sum)
+    }
+
+    if direction == Direction::Open {
+        for state in &states {
+            pass.ask_tag(state);
+        }
+        pass.run();
+        for index in 0..states.len() {
+            tags[index] = pass.answer_tag(&states[index]);
+        }
     }
 }
 
-impl Crypt for Opp {
-    #[inline]
-    fn seal(&self, state: &mut State, buffer: Buf<'_, '_>) -> [u8; 32] {
-        self.finish(state, Direction::Seal, buffer)
-    }
-
-    #[inline]
-    fn open(&self, state: &mut State, buffer: Buf<'_, '_>, _: &[u8]) -> [u8; 32] {
-        self.finish(state, Direction::Open, buffer)
-    }
-
-    #[inline]
-    fn shortcut(&self, direction: Direction, nonce: &[u8], buffer: Buf<'_, '_>) -> Option<[u8; 32]> {
-        (buffer.len() < BLOCK_LEN).then(|| self.only_a_tail(direction, nonce, buffer))
-    }
+/// The most calls that a job asks for: its header's, its message's and its tag's.
+#[inline(always)]
+fn calls_of<const N: usize>(job: &Job<'_>) -> usize {
+    leftover::<N>(job.header.len()) + leftover::<N>(job.buffer.len()) + 1
 }
 
-impl Seek for Opp {
-    type Passes = InOnePass;
-
-    fn fork<'a>(&self, state: &Self::State<'a>, bytes: u64) -> Self::State<'a> {
-        State { mask: state.mask.skip(bytes), ..State::default() }
-    }
-
-    fn join(&self, state: &mut State, fork: &State) {
-        state.mask = fork.mask;
-        state.sum ^= &fork.sum;
-    }
+/// A message in progress: in rows within a kernel, and in [`Block`]s between kernels.
+#[derive(Clone, Default)]
+pub struct State<B> {
+    /// The header's hash.
+    pub auth: B,
+    /// δ(i, 0, 1) for the next block i, and δ(m, 1, 1) after a tail.
+    pub mask: B,
+    /// The checksum: the XOR of the plaintext's blocks, its padded tail included.
+    pub sum: B,
 }
 
-impl State {
-    /// C_i = Mem(δ(i, 0, 1), M_i), or the inverse, and the sum of the M_i.
+impl<R: Row> State<Rows<R>> {
+    /// From L.
     #[inline(always)]
-    fn blocks<L: Lanes<N>, const N: usize, const INVERSE: bool>(
-        &mut self,
-        lanes: L,
-        rounds: u64,
-        mut buffer: Buf<'_, '_>,
-    ) {
-        let count = buffer.len() / BLOCK_LEN % N;
-
-        let mut few = take(&mut buffer, count * BLOCK_LEN);
-        if count > 0 {
-            let (first, mut sum) = (lanes.block(&self.mask.0), lanes.block(&self.sum.0));
-            let (mut calls, mut mask) = ([first; N], first);
-            for (call, block) in calls.iter_mut().zip(few.get_in().as_chunks().0) {
-                (*call, mask) = (lanes.read(block) ^ mask, mask.phi());
-                sum = if INVERSE { sum } else { sum ^ lanes.read(block) };
-            }
-            permute_some::<L, N, INVERSE>(lanes, rounds, &mut calls[..count]);
-            mask = first;
-            for (call, block) in calls.iter().zip(few.get_out().as_chunks_mut().0) {
-                let output = *call ^ mask;
-                mask = mask.phi();
-                sum = if INVERSE { sum ^ output } else { sum };
-                output.write(block);
-            }
-            (self.mask, self.sum) = (mask.store(), sum.store());
-        }
-        if !buffer.is_empty() {
-            lanes::enter!(lanes, self.batches::<L, N, INVERSE>(lanes, rounds, buffer));
-        }
+    pub fn new<L: Lanes<N, Row = R>, const N: usize>(lanes: L, first_mask: Rows<R>) -> Self {
+        Self { auth: lanes.zero(), mask: first_mask.gamma(), sum: lanes.zero() }
     }
 
     #[inline(always)]
-    fn batches<L: Lanes<N>, const N: usize, const INVERSE: bool>(
-        &mut self,
-        lanes: L,
-        rounds: u64,
-        mut buffer: Buf<'_, '_>,
-    ) {
-        let mut masks = Windows::new(&self.mask);
-        let mut sum = lanes.block(&self.sum.0);
-        while buffer.len() >= N * BLOCK_LEN {
-            let mut batch = take(&mut buffer, N * BLOCK_LEN);
-            if !INVERSE {
-                sum ^= lanes.sum(batch.get_in());
-            }
-            let halves = masks.permute::<L, N, INVERSE>(lanes, rounds, batch.get_in());
-            lanes::unrolled!(half in 0..2 {
-                lanes.write_half::<false>(masks.apply(lanes, halves[half], half), &mut batch, half);
-            });
-            if INVERSE {
-                // Left to see the stores, the compiler takes the vectors apart word by word.
-                sum ^= lanes.sum(core::hint::black_box(batch.get_out()));
-            }
-            masks.advance::<N>();
+    pub fn load<L: Lanes<N, Row = R>, const N: usize>(lanes: L, stored: &State<Block>) -> Self {
+        Self { auth: lanes.rows(&stored.auth), mask: lanes.rows(&stored.mask), sum: lanes.rows(&stored.sum) }
+    }
+
+    #[inline(always)]
+    pub fn store(&self) -> State<Block> {
+        State { auth: self.auth.store(), mask: self.mask.store(), sum: self.sum.store() }
+    }
+}
+
+/// Sealing or opening under one key, with the calls that are waiting.
+pub struct Pass<'k, L: Lanes<N>, const N: usize> {
+    lanes: L,
+    key: &'k Key,
+    direction: Direction,
+    calls: Calls<L::Row, FORWARD>,
+    /// Only opening whole blocks needs these.
+    inverse_calls: Calls<L::Row, INVERSE>,
+}
+
+impl<'k, L: Permuter<N>, const N: usize> Pass<'k, L, N> {
+    #[inline(always)]
+    pub fn new(lanes: L, key: &'k Key, direction: Direction) -> Self {
+        Self { lanes, key, direction, calls: Calls::new(), inverse_calls: Calls::new() }
+    }
+
+    #[inline(always)]
+    pub fn run(&mut self) {
+        if N > 1 {
+            self.inverse_calls.run(self.lanes, self.key.p);
         }
-        (self.mask, self.sum) = (masks.first(), sum.store());
+        self.calls.run(self.lanes, self.key.p);
+    }
+
+    /// auth ^= Mem(δ(i, 0, 0), A_i), and Mem(δ(h, 1, 0), pad1(A*)) for a tail. `mask` is the next δ(i, 0, 0).
+    #[inline(always)]
+    pub fn ask_header(&mut self, state: &mut State<Rows<L::Row>>, mask: &mut Rows<L::Row>, header: &[u8]) {
+        let rounds = self.key.p.rounds;
+        hash::ask(self.lanes, rounds, &mut self.calls, mask, &mut state.auth, header, ShortBlock::BetaOfMask);
+    }
+
+    #[inline(always)]
+    pub fn answer_header(&mut self, state: &mut State<Rows<L::Row>>, len: usize) {
+        hash::answer(self.lanes, &mut self.calls, &mut state.auth, len);
+    }
+
+    /// C_i = Mem(δ(i, 0, 1), M_i), and C* = M* ^ Mem(δ(m, 1, 1), zeros) for a tail. The strides are done at once.
+    #[inline(always)]
+    pub fn ask_message(&mut self, state: &mut State<Rows<L::Row>>, mut buffer: Buf<'_, '_>) {
+        let lanes = self.lanes;
+        let in_strides = strides::len_of::<N>(buffer.len());
+        if in_strides > 0 {
+            let in_strides = take(&mut buffer, in_strides);
+            let rounds = self.key.p.rounds;
+            let mut mask = state.mask.store();
+            let sum = match self.direction {
+                Direction::Seal => strides::crypt::<L, N, FORWARD>(lanes, rounds, &mut mask, in_strides),
+                Direction::Open => strides::crypt::<L, N, INVERSE>(lanes, rounds, &mut mask, in_strides),
+            };
+            state.mask = lanes.rows(&mask);
+            state.sum ^= lanes.rows(&sum);
+        }
+
+        let mut rest = buffer.get_in();
+        while N > 1 && rest.len() >= BLOCK_LEN {
+            let block = lanes.read(rest, 0);
+            if self.direction == Direction::Seal {
+                state.sum ^= block;
+                self.calls.ask(state.mask, block);
+            } else {
+                self.inverse_calls.ask(state.mask, block);
+            }
+            state.mask = state.mask.phi();
+            rest = &rest[BLOCK_LEN..];
+        }
+
+        if !rest.is_empty() {
+            state.mask = state.mask.beta();
+            self.calls.ask(state.mask, lanes.zero());
+            if self.direction == Direction::Seal {
+                state.sum ^= lanes.read_padded(rest, PAD);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn answer_message(&mut self, state: &mut State<Rows<L::Row>>, buffer: Buf<'_, '_>) {
+        let in_strides = strides::len_of::<N>(buffer.len());
+        let (_, mut rest) = buffer.split_at(in_strides);
+        while N > 1 && rest.len() >= BLOCK_LEN {
+            let output;
+            if self.direction == Direction::Seal {
+                output = self.calls.answer();
+            } else {
+                output = self.inverse_calls.answer();
+                state.sum ^= output;
+            }
+            output.write(take(&mut rest, BLOCK_LEN).get_out(), 0);
+        }
+
+        if !rest.is_empty() {
+            self.lanes.apply_stream(self.calls.answer(), rest.reborrow());
+            if self.direction == Direction::Open {
+                state.sum ^= self.lanes.read_padded(rest.get_out(), PAD);
+            }
+        }
+    }
+
+    /// T = auth ^ Mem(δ(m, j, 1), sum), where j is 2, or 3 after a tail: either way, β² of the last mask.
+    #[inline(always)]
+    pub fn ask_tag(&mut self, state: &State<Rows<L::Row>>) {
+        self.calls.ask(state.mask.beta_squared(), state.sum);
+    }
+
+    #[inline(always)]
+    pub fn answer_tag(&mut self, state: &State<Rows<L::Row>>) -> Tag {
+        (self.calls.answer().head() ^ state.auth.head()).bytes()
     }
 }

@@ -1,133 +1,273 @@
-//! P: rounds of BLAKE2b without message words or constants.
+//! P, which is rounds of BLAKE2b without message words or constants: `docs/spec/opp-mro.md`, "The permutation".
+//!
+//! G is written once, over any [`Words`]. On *slices* it permutes a block in each lane with no shuffles, which is the
+//! most work for the instructions. On *rows* it does a block's four Gs at once, which is the soonest answer.
 
 use crate::{
     backend::{Lanes, Row, Several, Words},
-    block::{Block, Blocks},
+    block::{Blocks, Rows},
+};
+use cpu::{
+    IS_SMALL_DEVICE, VectorLatency,
+    bytes::{array_at, array_at_mut},
+    unrolled,
 };
 
+/// The values of a parameter `INVERTS`.
 pub const FORWARD: bool = false;
-pub const BACKWARD: bool = true;
+pub const INVERSE: bool = true;
+
+/// P with its round count, and what decides how best to run it.
+#[derive(Clone, Copy)]
+pub struct Permutation {
+    pub rounds: u8,
+    pub latency: VectorLatency,
+}
+
+/// The rotations of d and b in each half of G (RFC 7693, section 3.1).
+const ROTATIONS: [(u32, u32); 2] = [(32, 24), (16, 63)];
 
 /// G, or its inverse.
 #[inline(always)]
-fn mix<W: Words, const INVERSE: bool>([mut a, mut b, mut c, mut d]: [W; 4]) -> [W; 4] {
-    for half in 0..2 {
-        let (d_bits, b_bits) = if (half == 0) != INVERSE { (32, 24) } else { (16, 63) };
-        if INVERSE {
-            b = b.rotr(64 - b_bits) ^ c;
-            c = c.sub(d);
-            d = d.rotr(64 - d_bits) ^ a;
-            a = a.sub(b);
-        } else {
-            a = a.add(b);
-            d = (d ^ a).rotr(d_bits);
-            c = c.add(d);
-            b = (b ^ c).rotr(b_bits);
-        }
+fn mix<W: Words, const INVERTS: bool>([mut a, mut b, mut c, mut d]: [W; 4]) -> [W; 4] {
+    // Written out, and not a loop, since the rotations must be constants even where nothing is unrolled.
+    let [(d_first, b_first), (d_second, b_second)] = ROTATIONS;
+    if INVERTS {
+        b = b.rotr(64 - b_second) ^ c;
+        c = c.sub(d);
+        d = d.rotr(64 - d_second) ^ a;
+        a = a.sub(b);
+        b = b.rotr(64 - b_first) ^ c;
+        c = c.sub(d);
+        d = d.rotr(64 - d_first) ^ a;
+        a = a.sub(b);
+    } else {
+        a = a.add(b);
+        d = (d ^ a).rotr(d_first);
+        c = c.add(d);
+        b = (b ^ c).rotr(b_first);
+        a = a.add(b);
+        d = (d ^ a).rotr(d_second);
+        c = c.add(d);
+        b = (b ^ c).rotr(b_second);
     }
     [a, b, c, d]
 }
 
-/// G on the four columns (`skew` 0) or the four diagonals (`skew` 1), `IN_STEP` of them at a time.
-#[inline(always)]
-fn mix_in_step<W: Words, const INVERSE: bool, const IN_STEP: usize>(s: &mut [W; 16], skew: usize) {
-    for first in 0..4 / IN_STEP {
-        let mut rows = [Several([s[0]; IN_STEP]); 4];
-        let mut places = [[0; IN_STEP]; 4];
-        for index in 0..4 * IN_STEP {
-            let (row, column) = (index / IN_STEP, index % IN_STEP);
-            places[row][column] = 4 * row + (first * IN_STEP + column + row * skew) % 4;
-            rows[row].0[column] = s[places[row][column]];
-        }
-        rows = mix::<_, INVERSE>(rows);
-        for index in 0..4 * IN_STEP {
-            s[places.as_flattened()[index]] = rows[index / IN_STEP].0[index % IN_STEP];
-        }
-    }
-}
+/// By how many columns each row of a G's words lies to the right of the row above.
+const COLUMNS: usize = 0;
+const DIAGONALS: usize = 1;
 
+/// The four Gs of half a round, in `TURNS` turns of `IN_STEP` Gs that advance together.
 #[inline(always)]
-fn mix_slices<W: Words, const INVERSE: bool>(s: &mut [W; 16], skew: usize) {
-    // The inverse's steps depend less on each other, and gain nothing.
-    if W::IN_STEP && !INVERSE {
-        mix_in_step::<W, INVERSE, 4>(s, skew)
-    } else {
-        mix_in_step::<W, INVERSE, 1>(s, skew)
-    }
-}
-
-/// Permutes as many blocks as a slice has words.
-#[inline(always)]
-pub fn permute_slices<W: Words, const INVERSE: bool>(rounds: u64, slices: &mut [W; 16]) {
-    for _ in 0..rounds {
-        mix_slices::<W, INVERSE>(slices, INVERSE.into());
-        mix_slices::<W, INVERSE>(slices, (!INVERSE).into());
-    }
-}
-
-/// Permutes a few blocks in rows, side by side.
-#[inline(always)]
-pub fn permute_rows<R: Row, const COUNT: usize, const INVERSE: bool>(
-    rounds: u64,
-    mut blocks: [Block<R>; COUNT],
-) -> [Block<R>; COUNT] {
-    /// Lines the diagonals up (`by` 1), or back (`by` 3). Row b, which G finishes last, stays where it is.
-    #[inline(always)]
-    fn turn<R: Row>([a, b, c, d]: [R; 4], by: usize) -> [R; 4] {
-        [a.window(a, 4 - by), b, c.window(c, by), d.window(d, 2)]
-    }
-    for _ in 0..rounds {
-        for Block(rows) in &mut blocks {
-            *rows = mix::<R, INVERSE>(if INVERSE { turn(*rows, 1) } else { *rows });
-        }
-        for Block(rows) in &mut blocks {
-            *rows = mix::<R, INVERSE>(turn(*rows, if INVERSE { 3 } else { 1 }));
-            *rows = if INVERSE { *rows } else { turn(*rows, 3) };
-        }
-    }
-    blocks
-}
-
-/// Permutes from one to `N` independent blocks side by side. Every short path shares this one copy of the code.
-#[inline(always)]
-pub fn permute_some<L: Lanes<N>, const N: usize, const INVERSE: bool>(
-    lanes: L,
-    rounds: u64,
-    blocks: &mut [Block<L::Row>],
+fn mix_in_step<W: Words, const INVERTS: bool, const TURNS: usize, const IN_STEP: usize>(
+    words: &mut [W; 16],
+    skew: usize,
 ) {
-    lanes::enter!(lanes, {
-        match blocks {
-            [one] => {
-                let mut words = one.store().0;
-                permute_slices::<u64, INVERSE>(rounds, &mut words);
-                *one = lanes.block(&words);
-            }
-            [one, two] if N > 2 => [*one, *two] = permute_rows::<_, 2, INVERSE>(rounds, [*one, *two]),
-            _ => lanes.permute_several::<INVERSE>(rounds, blocks),
-        }
+    /// Where G number `g` finds its word of this row.
+    #[inline(always)]
+    fn place(g: usize, row: usize, skew: usize) -> usize {
+        4 * row + (g + row * skew) % 4
+    }
+
+    unrolled!(for turn in 0..TURNS {
+        let mut rows = [Several([words[0]; IN_STEP]); 4];
+        unrolled!(for g in 0..IN_STEP {
+            let g_number = turn * IN_STEP + g;
+            rows[0].0[g] = words[place(g_number, 0, skew)];
+            rows[1].0[g] = words[place(g_number, 1, skew)];
+            rows[2].0[g] = words[place(g_number, 2, skew)];
+            rows[3].0[g] = words[place(g_number, 3, skew)];
+        });
+        rows = mix::<_, INVERTS>(rows);
+        unrolled!(for g in 0..IN_STEP {
+            let g_number = turn * IN_STEP + g;
+            words[place(g_number, 0, skew)] = rows[0].0[g];
+            words[place(g_number, 1, skew)] = rows[1].0[g];
+            words[place(g_number, 2, skew)] = rows[2].0[g];
+            words[place(g_number, 3, skew)] = rows[3].0[g];
+        });
     });
 }
 
+/// Permutes as many blocks as a slice has lanes.
 #[inline(always)]
-pub fn permute_batch<L: Lanes<N>, const N: usize, const INVERSE: bool>(
-    lanes: L,
-    rounds: u64,
-    batch: &mut [Block<L::Row>],
-) {
-    let mut slices = [lanes.slice([0; N]); 16];
-    for row in 0..4 {
-        let mut rows = [batch[0].0[row]; N];
-        for index in 1..N {
-            rows[index] = batch[index.min(batch.len() - 1)].0[row];
-        }
-        slices.as_chunks_mut().0[row] = lanes.rows_to_slices(rows);
+pub fn permute_slices<W: Words, const INVERTS: bool>(rounds: u8, slices: &mut [W; 16]) {
+    let skews = if INVERTS { [DIAGONALS, COLUMNS] } else { [COLUMNS, DIAGONALS] };
+    for _ in 0..rounds {
+        unrolled!(for half in 0..2 {
+            // The inverse's steps depend less on each other, and gain nothing from going in step.
+            if const { W::IN_STEP && !INVERTS } {
+                mix_in_step::<W, INVERTS, 1, 4>(slices, skews[half]);
+            } else {
+                mix_in_step::<W, INVERTS, 4, 1>(slices, skews[half]);
+            }
+        });
     }
-    permute_slices::<_, INVERSE>(rounds, &mut slices);
-    for row in 0..4 {
-        let rows = lanes.slices_to_rows(slices.as_chunks().0[row]);
-        // Spare places repeat the last block, so they may overwrite it.
-        for index in 0..N {
-            batch[index.min(batch.len() - 1)].0[row] = rows[index];
+}
+
+/// Turns the rows so that the diagonals stand in columns. Row b, which G finishes last, stays where it is, so that no
+/// shuffle waits for it.
+#[inline(always)]
+fn to_diagonals<R: Row>([a, b, c, d]: [R; 4]) -> [R; 4] {
+    [a.window(a, 3), b, c.window(c, 1), d.window(d, 2)]
+}
+
+#[inline(always)]
+fn from_diagonals<R: Row>([a, b, c, d]: [R; 4]) -> [R; 4] {
+    [a.window(a, 1), b, c.window(c, 3), d.window(d, 2)]
+}
+
+/// Permutes the first `COUNT` blocks in rows, side by side.
+#[inline(always)]
+fn permute_rows<R: Row, const COUNT: usize, const INVERTS: bool>(
+    rounds: u8,
+    stored: &mut [Rows<R>],
+) -> usize {
+    let mut blocks: [Rows<R>; COUNT] = *array_at(stored, 0);
+    for _ in 0..rounds {
+        unrolled!(for half in 0..2 {
+            let is_diagonal = half == usize::from(!INVERTS);
+            unrolled!(for index in 0..COUNT {
+                let Rows(rows) = blocks[index];
+                let mixed = mix::<R, INVERTS>(if is_diagonal { to_diagonals(rows) } else { rows });
+                blocks[index] = Rows(if is_diagonal { from_diagonals(mixed) } else { mixed });
+            });
+        });
+    }
+    *array_at_mut(stored, 0) = blocks;
+    COUNT
+}
+
+/// Permutes the first block in general registers, one G after another, which spills less than four in step.
+#[inline(always)]
+fn permute_words<L: Lanes<N>, const N: usize, const INVERTS: bool>(
+    lanes: L,
+    rounds: u8,
+    blocks: &mut [Rows<L::Row>],
+) -> usize {
+    let mut block = blocks[0].store();
+    permute_slices::<u64, INVERTS>(rounds, &mut block.0);
+    blocks[0] = lanes.rows(&block);
+    1
+}
+
+/// Permutes the first `N` blocks, or all if there are fewer, a lane each.
+#[inline(always)]
+fn permute_in_lanes<L: Lanes<N>, const N: usize, const INVERTS: bool>(
+    lanes: L,
+    rounds: u8,
+    blocks: &mut [Rows<L::Row>],
+) -> usize {
+    // Spare lanes repeat the last block, so they may overwrite it.
+    let last = blocks.len() - 1;
+    let mut slices = [lanes.slice([0; N]); 16];
+    unrolled!(for row in 0..4 {
+        let mut rows = [blocks[0].0[row]; N];
+        unrolled!(for lane in 0..N {
+            rows[lane] = blocks[lane.min(last)].0[row];
+        });
+        *array_at_mut(&mut slices, 4 * row) = lanes.rows_to_slices(rows);
+    });
+    permute_slices::<_, INVERTS>(rounds, &mut slices);
+    unrolled!(for row in 0..4 {
+        let rows = lanes.slices_to_rows(*array_at(&slices, 4 * row));
+        unrolled!(for lane in 0..N {
+            blocks[lane.min(last)].0[row] = rows[lane];
+        });
+    });
+    blocks.len().min(N)
+}
+
+/// A back end, with its choice among those ways.
+pub trait Permuter<const N: usize>: Lanes<N> {
+    /// Permutes as many of the first blocks as go well together, and returns their number. There is at least one.
+    fn permute_some<const INVERTS: bool>(self, p: Permutation, blocks: &mut [Rows<Self::Row>]) -> usize;
+
+    /// P on one block, within the caller's kernel.
+    #[inline(always)]
+    fn permute(self, p: Permutation, block: Rows<Self::Row>) -> Rows<Self::Row> {
+        let mut blocks = [block];
+        if IS_SMALL_DEVICE {
+            self.permute_apart::<FORWARD>(p, &mut blocks);
+        } else if const { N == 1 } {
+            permute_words::<Self, N, FORWARD>(self, p.rounds, &mut blocks);
+        } else {
+            permute_rows::<_, 1, FORWARD>(p.rounds, &mut blocks);
+        }
+        blocks[0]
+    }
+
+    /// Permutes any number of independent blocks.
+    #[inline(always)]
+    fn permute_all<const INVERTS: bool>(self, p: Permutation, blocks: &mut [Rows<Self::Row>]) {
+        let suits_one = !IS_SMALL_DEVICE && !INVERTS && (N == 1 || p.latency == VectorLatency::OneCycle);
+        match blocks {
+            [] => {}
+            [one] if suits_one => *one = self.permute(p, *one),
+            _ => self.permute_apart::<INVERTS>(p, blocks),
+        }
+    }
+
+    /// The same in a kernel of its own, which every short path shares.
+    #[inline(always)]
+    fn permute_apart<const INVERTS: bool>(self, p: Permutation, mut blocks: &mut [Rows<Self::Row>]) {
+        cpu::enter!(self, {
+            while !blocks.is_empty() {
+                let done = self.permute_some::<INVERTS>(p, blocks);
+                blocks = &mut blocks[done..];
+            }
+        });
+    }
+}
+
+impl Permuter<1> for cpu::Portable {
+    #[inline(always)]
+    fn permute_some<const INVERTS: bool>(self, p: Permutation, blocks: &mut [Rows<Self::Row>]) -> usize {
+        permute_words::<_, 1, INVERTS>(self, p.rounds, blocks)
+    }
+}
+
+#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+impl Permuter<2> for cpu::Neon {
+    #[inline(always)]
+    fn permute_some<const INVERTS: bool>(self, p: Permutation, blocks: &mut [Rows<Self::Row>]) -> usize {
+        match blocks.len() {
+            1 => permute_words::<_, 2, INVERTS>(self, p.rounds, blocks),
+            _ => permute_in_lanes::<_, 2, INVERTS>(self, p.rounds, blocks),
+        }
+    }
+}
+
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+impl Permuter<4> for cpu::Avx2 {
+    #[inline(always)]
+    fn permute_some<const INVERTS: bool>(self, p: Permutation, blocks: &mut [Rows<Self::Row>]) -> usize {
+        match blocks.len() {
+            1 => permute_words::<_, 4, INVERTS>(self, p.rounds, blocks),
+            2 => permute_rows::<_, 2, INVERTS>(p.rounds, blocks),
+            // Five go better as three and two than as four and one.
+            3 | 5 => permute_rows::<_, 3, INVERTS>(p.rounds, blocks),
+            _ => permute_in_lanes::<_, 4, INVERTS>(self, p.rounds, blocks),
+        }
+    }
+}
+
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+impl Permuter<16> for cpu::Avx512 {
+    #[inline(always)]
+    fn permute_some<const INVERTS: bool>(self, p: Permutation, blocks: &mut [Rows<Self::Row>]) -> usize {
+        // With only two 512-bit units, four spare lanes cost more than a second pass does.
+        let most_in_two_passes = if p.latency == VectorLatency::OneCycle { 12 } else { 8 };
+        match blocks.len() {
+            1 => permute_words::<_, 16, INVERTS>(self, p.rounds, blocks),
+            2 => permute_rows::<_, 2, INVERTS>(p.rounds, blocks),
+            3 => permute_rows::<_, 3, INVERTS>(p.rounds, blocks),
+            4 => permute_rows::<_, 4, INVERTS>(p.rounds, blocks),
+            count if count <= most_in_two_passes => {
+                permute_in_lanes::<_, 8, INVERTS>(crate::backend::EightLanes(self), p.rounds, blocks)
+            }
+            _ => permute_in_lanes::<_, 16, INVERTS>(self, p.rounds, blocks),
         }
     }
 }

@@ -1,152 +1,98 @@
-//! MRS and MRSO: a sponge for the tag, then a second sponge or counter mode.
+//! The two sponges of MRS, of which MRSO takes the first: `docs/spec/opp-mro.md`, "MRS" and "MRSO".
 //!
 //! The state here is one permutation ahead of the specification's: a block X makes it P(S ^ X).
 
 use crate::{
-    backend::{Lanes, Row},
-    block::{BLOCK_LEN, Blocks, Stored},
-    key::{Key, MAX_LEN, TAG_BITS},
+    backend::{BLOCK_LEN, Lanes, ROW_LEN, Row},
+    block::{Blocks, NO_PAD, Rows},
+    permutation::{Permutation, Permuter},
 };
-use lanes::bytes::take;
-use mode::{Authenticate, Buf, Direction, HeaderFirst, Mode, TwoPass};
+use cpu::{
+    bytes::{array_at, array_at_mut, take},
+    unrolled,
+};
+use mode::{Buf, Direction};
 
-/// The bytes that the encrypting sponge outputs a call.
-const RATE: usize = 96;
+/// The rows that the encrypting sponge outputs a call. The last row is its capacity.
+const RATE_ROWS: usize = 3;
+const RATE: usize = RATE_ROWS * ROW_LEN;
 
-#[derive(Clone)]
-pub struct Sponge<const COUNTER: bool>(Key);
+/// Removes the next block from `data`, which is not empty, and fills it with zeros.
+#[inline(always)]
+pub fn next_block<L: Lanes<N>, const N: usize>(lanes: L, data: &mut &[u8]) -> Rows<L::Row> {
+    let block = lanes.read_padded(data, NO_PAD);
+    *data = &data[data.len().min(BLOCK_LEN)..];
+    block
+}
 
-impl<const COUNTER: bool> From<Key> for Sponge<COUNTER> {
-    fn from(key: Key) -> Self {
-        Self(key)
+/// The last block that is absorbed: le64(|A|) ‖ le64(|M|).
+#[inline(always)]
+pub fn lengths_block<L: Lanes<N>, const N: usize>(
+    lanes: L,
+    [header_len, message_len]: [u64; 2],
+) -> Rows<L::Row> {
+    let mut block = lanes.zero();
+    block.0[0] = lanes.row([header_len, message_len, 0, 0]);
+    block
+}
+
+/// Absorbs each block of `data`.
+#[inline(always)]
+pub fn absorb<L: Permuter<N>, const N: usize>(
+    lanes: L,
+    p: Permutation,
+    mut sponge: Rows<L::Row>,
+    mut data: &[u8],
+) -> Rows<L::Row> {
+    while !data.is_empty() {
+        sponge = lanes.permute(p, sponge ^ next_block(lanes, &mut data));
+    }
+    sponge
+}
+
+/// Encrypts or decrypts the next block of `buffer`, whose ciphertext replaces the state's first bytes. Returns whether
+/// more follows, in which case the state must be permuted.
+#[inline(always)]
+pub fn duplex_block<L: Lanes<N>, const N: usize>(
+    lanes: L,
+    direction: Direction,
+    sponge: &mut Rows<L::Row>,
+    buffer: &mut Buf<'_, '_>,
+) -> bool {
+    if buffer.len() <= RATE {
+        lanes.apply_stream(*sponge, buffer.reborrow());
+        return false;
+    }
+    let mut block = take(buffer, RATE);
+    unrolled!(for row in 0..RATE_ROWS {
+        let input = lanes.load(array_at(block.get_in(), row * ROW_LEN));
+        let output = sponge.0[row] ^ input;
+        *array_at_mut(block.get_out(), row * ROW_LEN) = output.bytes();
+        sponge.0[row] = if direction == Direction::Seal { output } else { input };
+    });
+    true
+}
+
+/// MRS's encryption or decryption of all of `buffer`, from a state that is still to be permuted.
+#[inline(always)]
+pub fn duplex<L: Permuter<N>, const N: usize>(
+    lanes: L,
+    p: Permutation,
+    direction: Direction,
+    mut sponge: Rows<L::Row>,
+    mut buffer: Buf<'_, '_>,
+) {
+    let mut has_more = !buffer.is_empty();
+    while has_more {
+        sponge = lanes.permute(p, sponge);
+        has_more = duplex_block(lanes, direction, &mut sponge, &mut buffer);
     }
 }
 
-pub type Mrs = Sponge<false>;
-pub type Mrso = Sponge<true>;
-
-#[derive(Clone)]
-pub struct State {
-    sponge: Stored,
-    /// MRSO's, which MRS has no use for.
-    counter_mask: Stored,
-    header_len: u64,
-    message_len: u64,
-}
-
-impl Key {
-    fn start_sponge(&self, nonce: &[u8]) -> State {
-        dispatch_chain!(self, |lanes| {
-            let sponge = self.initial_block::<_, _, 16>(lanes, nonce, [0, self.rounds, TAG_BITS, 0]);
-            let mut counter_mask = sponge.phi();
-            counter_mask.0[0] = lanes.row([0; 4]);
-            State {
-                sponge: sponge.store(),
-                counter_mask: counter_mask.store(),
-                header_len: 0,
-                message_len: 0,
-            }
-        })
-    }
-
-    /// Absorbs the blocks of `data`, the last filled with zeros.
-    fn soak(&self, stored: &mut Stored, data: &[u8]) {
-        let (blocks, tail) = data.as_chunks::<BLOCK_LEN>();
-        dispatch_chain!(self, |lanes| {
-            let mut sponge = lanes.block(&stored.0);
-            for block in blocks {
-                sponge = lanes.permute(self.rounds, sponge ^ lanes.read(block));
-            }
-            if !tail.is_empty() {
-                sponge = lanes.permute(self.rounds, sponge ^ lanes.read_padded(tail, 0));
-            }
-            *stored = sponge.store();
-        })
-    }
-
-    fn sponge_tag(&self, state: &State) -> [u8; 32] {
-        dispatch_chain!(self, |lanes| {
-            let mut sponge = lanes.block(&state.sponge.0);
-            sponge.0[0] = sponge.0[0] ^ lanes.row([state.header_len, state.message_len, 0, 0]);
-            lanes.permute(self.rounds, sponge).head()
-        })
-    }
-
-    /// MRS's encryption: the ciphertext replaces the state's first bytes.
-    fn duplex<const OPEN: bool>(&self, tag: &[u8], mut buffer: Buf<'_, '_>) {
-        dispatch_chain!(self, |lanes| {
-            let mut sponge = self.initial_block::<_, _, 32>(lanes, tag, [0, self.rounds, TAG_BITS, 1]);
-            while buffer.len() > RATE {
-                let mut block = take(&mut buffer, RATE);
-                for row in 0..RATE / 32 {
-                    let input = lanes.load(&block.get_in().as_chunks().0[row]);
-                    let output = sponge.0[row] ^ input;
-                    block.get_out().as_chunks_mut().0[row] = output.bytes();
-                    sponge.0[row] = if OPEN { input } else { output };
-                }
-                sponge = lanes.permute(self.rounds, sponge);
-            }
-            // A copy, since indexing by a length would keep `sponge` in memory throughout.
-            lanes.apply_stream(&{ sponge }, buffer);
-        })
-    }
-}
-
-impl<const COUNTER: bool> Mode for Sponge<COUNTER> {
-    type State<'a> = State;
-    type Tag = [u8; 32];
-    const MAX_MESSAGE: u64 = MAX_LEN;
-
-    #[inline]
-    fn start(&self, nonce: &[u8], header: &[u8]) -> State {
-        let mut state = self.start_header(nonce, 0);
-        if !header.is_empty() {
-            self.header_end(&mut state, header);
-        }
-        state
-    }
-}
-
-impl<const COUNTER: bool> HeaderFirst for Sponge<COUNTER> {
-    type HeaderChunk = [u8; BLOCK_LEN];
-
-    fn start_header<'a>(&self, nonce: &[u8], _: u64) -> Self::State<'a> {
-        self.0.start_sponge(nonce)
-    }
-
-    fn header_chunks(&self, state: &mut State, chunks: &[u8]) {
-        state.header_len += chunks.len() as u64;
-        self.0.soak(&mut state.sponge, chunks);
-    }
-
-    fn header_end(&self, state: &mut State, rest: &[u8]) {
-        self.header_chunks(state, rest);
-    }
-}
-
-impl<const COUNTER: bool> Authenticate for Sponge<COUNTER> {
-    type Chunk = [u8; BLOCK_LEN];
-
-    fn absorb(&self, state: &mut State, chunks: &[u8]) {
-        state.message_len = state.message_len.wrapping_add(chunks.len() as u64);
-        self.0.soak(&mut state.sponge, chunks);
-    }
-
-    fn tag(&self, state: &mut State, rest: &[u8]) -> [u8; 32] {
-        self.absorb(state, rest);
-        self.0.sponge_tag(state)
-    }
-}
-
-impl<const COUNTER: bool> TwoPass for Sponge<COUNTER> {
-    fn stream(&self, state: &State, direction: Direction, tag: &[u8], offset: u64, buffer: Buf<'_, '_>) {
-        if COUNTER {
-            self.0.counter(&state.counter_mask, tag, offset, buffer);
-        } else if !buffer.is_empty() {
-            match direction {
-                Direction::Seal => self.0.duplex::<false>(tag, buffer),
-                Direction::Open => self.0.duplex::<true>(tag, buffer),
-            }
-        }
-    }
+/// MRSO's δ = zeros(32) ‖ φ(L')\[32..128\], from L', the first state of the absorbing sponge.
+#[inline(always)]
+pub fn counter_mask<L: Lanes<N>, const N: usize>(lanes: L, first_state: Rows<L::Row>) -> Rows<L::Row> {
+    let mut mask = first_state.phi();
+    mask.0[0] = lanes.row([0; 4]);
+    mask
 }

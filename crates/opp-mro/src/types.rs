@@ -1,11 +1,20 @@
-//! The public types.
+//! The public types: thin generic shells around the keys of `keys/`.
 
-use crate::{key::Key, mro, opp, sponge};
+use crate::{
+    key::{Key, TAG_LEN},
+    keys::{MroKey, MrsKey, MrsoKey, OppKey},
+};
 use aead::{
     AeadCore, KeyInit, KeySizeUser, TagPosition,
     consts::{U16, U32},
 };
-use mode::{Mac, Secret};
+use core::marker::PhantomData;
+use cpu::without_residue;
+use mode::{Mac, SecretKey};
+
+/// The stack that setting up a key takes in an optimised build, and so must clear. A MAC's is the largest.
+const KEY_SETUP_STACK: usize = 256;
+const MAC_SETUP_STACK: usize = 2 << 10;
 
 /// A round count as a type, for the bound `Rounds<ROUNDS>: RoundCount`.
 #[derive(Clone, Copy, Debug)]
@@ -23,96 +32,147 @@ mod sealed {
     impl<const ROUNDS: usize> Sealed for super::Rounds<ROUNDS> {}
 }
 
-macro_rules! keyed {
-    ($(#[$doc:meta])* $name:ident, $four:ident, $six:ident, $inner:ty, $mode:ty) => {
-        $(#[$doc])*
-        #[derive(Clone)]
-        pub struct $name<const ROUNDS: usize>(Secret<$inner>)
-        where
-            Rounds<ROUNDS>: RoundCount;
+mode::sizes! {
+    /// [`Opp`]'s tag sizes: 16 to 32 bytes. Sealed.
+    pub trait OppTagSizes, "the tag size must be 16 to 32 bytes":
+        U16 U17 U18 U19 U20 U21 U22 U23 U24 U25 U26 U27 U28 U29 U30 U31 U32
+}
 
-        #[doc = concat!("[`", stringify!($name), "`] with four rounds.")]
+/// Declares a type's aliases for both round counts, and gives it `KeyInit`, `Debug` and `ZeroizeOnDrop`.
+macro_rules! keyed {
+    (
+        $(#[$alias_doc:meta])*
+        impl[$($generics:tt)*] $type:ty,
+        named $name:ident, $four:ident, $six:ident,
+        clears $stack:ident, new |$key:ident| $new:expr
+    ) => {
+        #[doc = concat!("[`", stringify!($name), "`] with four rounds, and a key of 32 bytes.\n\n")]
+        $(#[$alias_doc])*
         pub type $four = $name<4>;
-        #[doc = concat!("[`", stringify!($name), "`] with six rounds.")]
+        #[doc = concat!("[`", stringify!($name), "`] with six rounds, and a key of 32 bytes.\n\n")]
+        $(#[$alias_doc])*
         pub type $six = $name<6>;
 
-        impl<const ROUNDS: usize> KeySizeUser for $name<ROUNDS>
-        where
-            Rounds<ROUNDS>: RoundCount,
-        {
+        impl<$($generics)*> KeySizeUser for $type where Rounds<ROUNDS>: RoundCount {
             type KeySize = U32;
         }
 
-        impl<const ROUNDS: usize> KeyInit for $name<ROUNDS>
-        where
-            Rounds<ROUNDS>: RoundCount,
-        {
-            fn new(key: &aead::Key<Self>) -> Self {
-                Self(Secret::new(<$inner>::from(<$mode>::from(Key::new(&key.0, ROUNDS)))))
+        impl<$($generics)*> KeyInit for $type where Rounds<ROUNDS>: RoundCount {
+            #[inline]
+            fn new($key: &aead::Key<Self>) -> Self {
+                without_residue::<_, $stack>(|| $new)
             }
         }
 
-        mode::opaque!(impl[const ROUNDS: usize] $name<ROUNDS>, named stringify!($name); where Rounds<ROUNDS>: RoundCount);
+        mode::opaque!(impl[$($generics)*] $type, named stringify!($name); where Rounds<ROUNDS>: RoundCount);
     };
 }
 
+/// Gives a type the AEAD traits.
 macro_rules! cipher {
-    ($(#[$doc:meta])* $name:ident, $four:ident, $six:ident, $mode:ty) => {
-        keyed!($(#[$doc])* $name, $four, $six, $mode, $mode);
-
-        impl<const ROUNDS: usize> AeadCore for $name<ROUNDS>
-        where
-            Rounds<ROUNDS>: RoundCount,
-        {
+    (impl[$($generics:tt)*] $type:ty as $mode:ty, tag $tag_size:ty) => {
+        impl<$($generics)*> AeadCore for $type where Rounds<ROUNDS>: RoundCount {
             type NonceSize = U16;
-            type TagSize = U32;
+            type TagSize = $tag_size;
             const TAG_POSITION: TagPosition = TagPosition::Postfix;
         }
 
-        mode::aead_traits!(impl[const ROUNDS: usize] $name<ROUNDS> as $mode where Rounds<ROUNDS>: RoundCount);
-        mode::start_in_pieces!(impl[const ROUNDS: usize] $name<ROUNDS> where Rounds<ROUNDS>: RoundCount);
+        // `AeadInOut`, `Batch` and `Start`. A one-call message goes from there to `Whole`, in `keys/`.
+        mode::aead_traits!(impl[$($generics)*] $type as $mode where Rounds<ROUNDS>: RoundCount);
+        mode::start_in_pieces!(impl[$($generics)*] $type where Rounds<ROUNDS>: RoundCount);
     };
+}
+
+/// Offset Public Permutation: one parallel pass, with a key of 32 bytes and a nonce of 16. **A nonce must never
+/// repeat.** The [crate's page](crate) has an example.
+///
+/// The tag has 16 to 32 bytes, as in `Opp<4, U16>` for packets. Its length goes into every mask, so a shorter tag is
+/// not the start of a longer one, and the ciphertext differs too.
+#[derive(Clone)]
+pub struct Opp<const ROUNDS: usize, TagSize: OppTagSizes = U32>(
+    SecretKey<OppKey>,
+    PhantomData<fn() -> TagSize>,
+)
+where
+    Rounds<ROUNDS>: RoundCount;
+
+keyed! {
+    /// The nonce has 16 bytes and the tag 32. **A nonce must never repeat**; with random ones, a key may seal 2^48
+    /// messages. The [crate's page](crate) has an example.
+    impl[const ROUNDS: usize, T: OppTagSizes] Opp<ROUNDS, T>,
+    named Opp, Opp4, Opp6,
+    clears KEY_SETUP_STACK, new |key| Self(SecretKey::new(Key::new(&key.0, ROUNDS, T::USIZE).into()), PhantomData)
+}
+cipher!(impl[const ROUNDS: usize, T: OppTagSizes] Opp<ROUNDS, T> as OppKey, tag T);
+
+/// Declares a scheme whose tag is also its IV, and so always has 32 bytes.
+macro_rules! two_pass_cipher {
+    ($(#[$doc:meta])* $name:ident, $four:ident, $six:ident, $mode:ty) => {
+        $(#[$doc])*
+        #[derive(Clone)]
+        pub struct $name<const ROUNDS: usize>(SecretKey<$mode>)
+        where
+            Rounds<ROUNDS>: RoundCount;
+
+        keyed! {
+            /// The nonce has 16 bytes and the tag 32. A nonce may repeat, which shows only whether two inputs were
+            /// equal. The [crate's page](crate) has an example.
+            impl[const ROUNDS: usize] $name<ROUNDS>,
+            named $name, $four, $six,
+            clears KEY_SETUP_STACK, new |key| Self(SecretKey::new(Key::new(&key.0, ROUNDS, TAG_LEN).into()))
+        }
+        cipher!(impl[const ROUNDS: usize] $name<ROUNDS> as $mode, tag U32);
+    };
+}
+
+two_pass_cipher! {
+    /// Misuse-Resistant Offset: two parallel passes. A repeated nonce shows only whether two inputs were equal.
+    Mro, Mro4, Mro6, MroKey
+}
+two_pass_cipher! {
+    /// Misuse-Resistant Sponge: two serial passes. A repeated nonce shows only whether two inputs were equal.
+    Mrs, Mrs4, Mrs6, MrsKey
+}
+two_pass_cipher! {
+    /// [`Mrs`]'s tag with [`Mro`]'s encryption. A repeated nonce shows only whether two inputs were equal.
+    Mrso, Mrso4, Mrso6, MrsoKey
 }
 
 macro_rules! mac {
     ($(#[$doc:meta])* $name:ident, $four:ident, $six:ident, $mode:ty) => {
-        keyed!($(#[$doc])* $name, $four, $six, Mac<$mode>, $mode);
+        $(#[$doc])*
+        #[derive(Clone)]
+        pub struct $name<const ROUNDS: usize>(SecretKey<Mac<$mode>>)
+        where
+            Rounds<ROUNDS>: RoundCount;
+
+        keyed! {
+            /// The tag has 32 bytes, and there is no nonce. It needs a key of its own. The [crate's page](crate) has an
+            /// example.
+            impl[const ROUNDS: usize] $name<ROUNDS>,
+            named $name, $four, $six,
+            clears MAC_SETUP_STACK, new |key| Self(SecretKey::new(Mac::new(Key::new(&key.0, ROUNDS, TAG_LEN).into())))
+        }
         mode::mac_traits!(impl[const ROUNDS: usize] $name<ROUNDS>, output U32 where Rounds<ROUNDS>: RoundCount);
     };
 }
 
-cipher! {
-    /// Offset Public Permutation: one parallel pass. A nonce must never repeat.
-    Opp, Opp4, Opp6, opp::Opp
-}
-cipher! {
-    /// Misuse-Resistant Offset: two parallel passes. A repeated nonce shows only whether two inputs were equal.
-    Mro, Mro4, Mro6, mro::Mro
-}
-cipher! {
-    /// Misuse-Resistant Sponge: two serial passes. A repeated nonce shows only whether two inputs were equal.
-    Mrs, Mrs4, Mrs6, sponge::Mrs
-}
-cipher! {
-    /// [`Mrs`]'s tag with [`Mro`]'s encryption. A repeated nonce shows only whether two inputs were equal.
-    Mrso, Mrso4, Mrso6, sponge::Mrso
-}
 mac! {
     /// [`Mro`]'s tag as a MAC, for up to 2^50 bytes. It needs a key of its own.
-    MroMac, Mro4Mac, Mro6Mac, mro::Mro
+    MroMac, Mro4Mac, Mro6Mac, MroKey
 }
 mac! {
     /// [`Mrs`]'s tag as a MAC, for up to 2^50 bytes. It needs a key of its own.
-    MrsMac, Mrs4Mac, Mrs6Mac, sponge::Mrs
+    MrsMac, Mrs4Mac, Mrs6Mac, MrsKey
 }
 
 #[cfg(feature = "hazmat")]
-impl<const ROUNDS: usize> Opp<ROUNDS>
+impl<const ROUNDS: usize, T: OppTagSizes> Opp<ROUNDS, T>
 where
     Rounds<ROUNDS>: RoundCount,
 {
     /// The unit of random reads.
-    pub const BLOCK_LEN: usize = crate::block::BLOCK_LEN;
+    pub const BLOCK_LEN: usize = crate::backend::BLOCK_LEN;
 
     /// Unverified random reads of one message, whose `message_len` excludes the tag. Behind `hazmat`.
     ///
@@ -128,4 +188,7 @@ where
 }
 
 #[cfg(feature = "hazmat")]
-impl<const ROUNDS: usize> mode::unverified::Unverified for Opp<ROUNDS> where Rounds<ROUNDS>: RoundCount {}
+impl<const ROUNDS: usize, T: OppTagSizes> mode::unverified::Unverified for Opp<ROUNDS, T> where
+    Rounds<ROUNDS>: RoundCount
+{
+}

@@ -1,207 +1,130 @@
-//! PAEAD1 and PAEAD2, which differ in the direction of the cipher on the middle blocks.
+//! PAEAD1 and PAEAD2, on any back end: `docs/spec/pae-dae.md`. They differ only in [`Core`].
 
-use crate::auth::{MAX_LEN, Run, Seed};
-use lanes::{
-    aes::{
-        Block, Cipher, Engine, Forward, Invertible, Keyed,
-        kernels::masked_crypt,
-        tower::{Powers, double},
-    },
-    bytes::take,
-    with_cipher,
+use aes_kernels::{
+    BLOCK_LEN, Block, Cipher, DECRYPT_AND_SUM_INPUTS, DECRYPT_AND_SUM_OUTPUTS, ENCRYPT_AND_SUM_INPUTS,
+    ENCRYPT_AND_SUM_OUTPUTS, Powers,
 };
+use cpu::bytes::take;
 use masking::Field;
-use mode::{Buf, Crypt, Direction, HeaderFirst, InOnePass, Mode, OnePass, Origin, Seek};
+use mode::{Buf, Direction, Job};
+use pauth::Seed;
 
-#[derive(Clone)]
-pub struct Encryption<C, F, const SECOND: bool> {
-    pub(crate) cipher: Keyed<C>,
-    pub(crate) constants: Constants<F, SECOND>,
+const NONCE_LEN: usize = 16;
+
+/// The direction of the cipher that seals the middle blocks. The other one opens them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Core {
+    /// E, in PAEAD1.
+    Forward,
+    /// D, in PAEAD2.
+    Inverse,
 }
 
-/// What comes from the key and fStr. Its methods do not name the cipher's type, so each is compiled once for a field.
+/// What comes from the key and fStr.
 #[derive(Clone)]
-pub struct Constants<F, const SECOND: bool> {
+pub struct Constants {
+    /// δ1 = ψ(δ0), where δ0 = E(fStr).
     delta1: Block,
-    /// From δ0.
-    header_seed: Seed<F>,
+    /// PAuth's masks, from the seed δ0.
+    pub header_seed: Seed,
+    pub core: Core,
 }
 
-#[derive(Clone)]
+/// A message in progress.
+#[derive(Clone, Copy)]
 pub struct State {
     /// Γ_i, for the next block i.
-    mask: Block,
-    sum: Block,
-    header: Run,
-    header_tag: Block,
+    pub mask: Block,
+    /// The XOR of the middle blocks of plaintext so far.
+    pub sum: Block,
 }
 
-impl<F: Field, const SECOND: bool> Constants<F, SECOND> {
-    pub(crate) fn new(engine: Engine<'_>, fstr: Block) -> Self {
-        let delta0 = with_cipher!(engine, |cipher| cipher.encrypt(fstr));
-        Self { delta1: Block::from_le(F::double(delta0.le())), header_seed: Seed::new(engine, delta0) }
+impl Constants {
+    #[inline(always)]
+    pub fn new<F: Field, C: Cipher>(cipher: C, core: Core, fstr: Block) -> Self {
+        let delta0 = cipher.encrypt(fstr);
+        Self { delta1: cipher.double::<F>(delta0), header_seed: Seed::new::<F, C>(cipher, delta0), core }
     }
 
-    /// Γ_1.
+    /// Seals or opens a whole message, and returns its tag.
     #[inline(always)]
-    fn first_mask<C: Cipher>(&self, cipher: C, nonce: &[u8]) -> Block {
-        double::<F, C>(cipher, cipher.encrypt(Block::filled(&nonce[..16]) ^ self.delta1))
-    }
-
-    #[inline(always)]
-    fn start(&self, engine: Engine<'_>, nonce: &[u8]) -> State {
-        self.state_at(with_cipher!(engine, |cipher| self.first_mask(cipher, nonce)))
-    }
-
-    #[inline(always)]
-    fn state_at(&self, mask: Block) -> State {
-        State { mask, sum: Block::ZERO, header: self.header_seed.start(), header_tag: Block::ZERO }
-    }
-
-    /// The state after a vector of headers, whose number and lengths have been checked.
-    #[inline(always)]
-    pub(crate) fn start_with_headers(&self, engine: Engine<'_>, nonce: &[u8], headers: &[&[u8]]) -> State {
-        let mut state = self.start(engine, nonce);
-        if !headers.is_empty() {
-            let sum = self.header_seed.sum_strings(engine, 1, headers);
-            state.header_tag = with_cipher!(engine, |cipher| self.header_seed.close_vector(cipher, sum));
-        }
-        state
-    }
-
-    /// Whole middle blocks; or, at the end, the rest of the message, for which it returns the tag.
-    #[inline(always)]
-    pub(crate) fn crypt<const OPEN: bool>(
-        &self,
-        engine: Engine<'_>,
-        origin: Origin<'_, State>,
-        mut buffer: Buf<'_, '_>,
-        is_end: bool,
-    ) -> [u8; 16] {
-        with_cipher!(engine, |cipher| {
-            let mut state = match &origin {
-                Origin::Nonce(nonce) => self.state_at(self.first_mask(cipher, nonce)),
-                Origin::State(state) => State::clone(state),
-            };
-            let middle = buffer.len().saturating_sub(is_end.into()) & !15;
-            if middle > 0 {
-                let (masks, blocks) =
-                    (&mut Powers::<F, _>::new(cipher, state.mask), take(&mut buffer, middle));
-                state.sum ^= match (SECOND, OPEN) {
-                    (false, false) => masked_crypt::<_, false, true>(cipher, masks, blocks),
-                    (false, true) => masked_crypt::<_, true, false>(cipher, masks, blocks),
-                    (true, false) => masked_crypt::<_, true, true>(cipher, masks, blocks),
-                    (true, true) => masked_crypt::<_, false, false>(cipher, masks, blocks),
-                };
-                state.mask = masks.next_mask();
-            }
-            if is_end {
-                return self.last_block::<_, OPEN>(cipher, &state, buffer).bytes();
-            }
-            if let Origin::State(stored) = origin {
-                (stored.mask, stored.sum) = (state.mask, state.sum);
-            }
-            [0; 16]
-        })
+    pub fn whole<F: Field, C: Cipher>(&self, cipher: C, direction: Direction, job: &mut Job<'_>) -> Block {
+        let state = self.start::<F, C>(cipher, job.nonce);
+        let header_tag = if job.header.is_empty() {
+            Block::ZERO
+        } else {
+            cipher.encrypt(self.header_input::<F, C>(cipher, job.header))
+        };
+        cipher.encrypt(self.tag_input::<F, C>(cipher, state, direction, job.buffer.reborrow())) ^ header_tag
     }
 
     #[inline(always)]
-    fn last_block<C: Cipher, const OPEN: bool>(
+    pub fn start<F: Field, C: Cipher>(&self, cipher: C, nonce: &[u8]) -> State {
+        State::new::<F, C>(cipher, cipher.encrypt(self.nonce_input(nonce)))
+    }
+
+    /// N ^ δ1, whose encryption is Γ_0.
+    #[inline(always)]
+    pub fn nonce_input(&self, nonce: &[u8]) -> Block {
+        Block::from_nonce(&nonce[..NONCE_LEN]) ^ self.delta1
+    }
+
+    /// The block whose encryption is PAuth(δ0, A).
+    #[inline(always)]
+    pub fn header_input<F: Field, C: Cipher>(&self, cipher: C, header: &[u8]) -> Block {
+        self.header_seed.last_input::<F, C>(cipher, self.header_seed.start(), header)
+    }
+
+    /// C_i = Core(M_i ^ Γ_i) ^ Γ_i, for whole blocks that are not the last.
+    #[inline(always)]
+    pub fn middle_blocks<F: Field, C: Cipher>(
         &self,
         cipher: C,
-        state: &State,
-        mut last: Buf<'_, '_>,
-    ) -> Block {
-        let stream = cipher.encrypt(Block::from_be(8 * last.len() as u128) ^ state.mask);
-        let input = Block::filled(last.get_in());
-        let output = input ^ stream;
-        output.write(last.get_out());
-        let ciphertext = if OPEN { input } else { output.truncated(last.len()) };
-        let sum = state.sum ^ double::<F, C>(cipher, state.mask) ^ self.delta1 ^ ciphertext ^ stream;
-        cipher.encrypt(sum) ^ state.header_tag
-    }
-}
-
-impl<C: Forward, F: Field, const SECOND: bool> Mode for Encryption<C, F, SECOND> {
-    type State<'a> = State;
-    type Tag = [u8; 16];
-    const MAX_MESSAGE: u64 = MAX_LEN;
-
-    #[inline(always)]
-    fn start(&self, nonce: &[u8], header: &[u8]) -> State {
-        let mut state = self.start_header(nonce, 0);
-        self.header_end(&mut state, header);
-        state
-    }
-}
-
-impl<C: Forward, F: Field, const SECOND: bool> HeaderFirst for Encryption<C, F, SECOND> {
-    type HeaderChunk = [u8; 16];
-
-    #[inline(always)]
-    fn start_header<'a>(&self, nonce: &[u8], _: u64) -> Self::State<'a> {
-        self.constants.start(self.cipher.forward(), nonce)
-    }
-
-    fn header_chunks(&self, state: &mut State, chunks: &[u8]) {
-        self.constants.header_seed.absorb(self.cipher.forward(), &mut state.header, chunks);
-    }
-
-    #[inline(always)]
-    fn header_end(&self, state: &mut State, rest: &[u8]) {
-        if !rest.is_empty() {
-            state.header_tag = self.constants.header_seed.finish(self.cipher.forward(), &state.header, rest);
+        state: &mut State,
+        direction: Direction,
+        blocks: Buf<'_, '_>,
+    ) {
+        if blocks.is_empty() {
+            return;
         }
-    }
-}
-
-impl<C: Invertible, F: Field, const SECOND: bool> Crypt for Encryption<C, F, SECOND> {
-    #[inline(always)]
-    fn seal(&self, state: &mut State, buffer: Buf<'_, '_>) -> [u8; 16] {
-        self.constants.crypt::<false>(self.cipher.both(), Origin::State(state), buffer, true)
-    }
-
-    #[inline(always)]
-    fn open(&self, state: &mut State, buffer: Buf<'_, '_>, _: &[u8]) -> [u8; 16] {
-        self.constants.crypt::<true>(self.cipher.both(), Origin::State(state), buffer, true)
-    }
-
-    #[inline(always)]
-    fn shortcut(&self, direction: Direction, nonce: &[u8], buffer: Buf<'_, '_>) -> Option<[u8; 16]> {
-        let (engine, origin) = (self.cipher.both(), Origin::Nonce(nonce));
-        Some(match direction {
-            Direction::Seal => self.constants.crypt::<false>(engine, origin, buffer, true),
-            Direction::Open => self.constants.crypt::<true>(engine, origin, buffer, true),
-        })
-    }
-}
-
-impl<C: Invertible, F: Field, const SECOND: bool> OnePass for Encryption<C, F, SECOND> {
-    type Chunk = [u8; 16];
-    const HOLDS_LAST: bool = true;
-
-    #[inline(always)]
-    fn chunks(&self, state: &mut State, direction: Direction, chunks: Buf<'_, '_>) {
-        match direction {
-            Direction::Seal => {
-                self.constants.crypt::<false>(self.cipher.both(), Origin::State(state), chunks, false)
-            }
-            Direction::Open => {
-                self.constants.crypt::<true>(self.cipher.both(), Origin::State(state), chunks, false)
-            }
+        let masks = cipher.powers::<F>(state.mask);
+        let (sum, masks) = match (self.core, direction) {
+            (Core::Forward, Direction::Seal) => cipher.masked_crypt(ENCRYPT_AND_SUM_INPUTS, masks, blocks),
+            (Core::Forward, Direction::Open) => cipher.masked_crypt(DECRYPT_AND_SUM_OUTPUTS, masks, blocks),
+            (Core::Inverse, Direction::Seal) => cipher.masked_crypt(DECRYPT_AND_SUM_INPUTS, masks, blocks),
+            (Core::Inverse, Direction::Open) => cipher.masked_crypt(ENCRYPT_AND_SUM_OUTPUTS, masks, blocks),
         };
+        state.sum ^= sum;
+        state.mask = masks.next_mask();
+    }
+
+    /// Seals or opens the rest of the message, and returns the sum whose encryption is its share of the tag.
+    #[inline(always)]
+    pub fn tag_input<F: Field, C: Cipher>(
+        &self,
+        cipher: C,
+        mut state: State,
+        direction: Direction,
+        mut rest: Buf<'_, '_>,
+    ) -> Block {
+        // The last block has 1 to 16 bytes, or none if the message is empty.
+        let before_last = rest.len().saturating_sub(1) / BLOCK_LEN * BLOCK_LEN;
+        self.middle_blocks::<F, C>(cipher, &mut state, direction, take(&mut rest, before_last));
+
+        // stream = E(be128(8r) ^ Γ_m), and C_m = M_m ^ stream.
+        let last_bits = 8 * rest.len() as u8;
+        let stream = cipher.encrypt(Block::from_be(last_bits.into()) ^ state.mask);
+        let (input, output) = stream.apply_to(rest);
+        let ciphertext = if direction == Direction::Seal { output } else { input };
+
+        state.sum ^ cipher.double::<F>(state.mask) ^ self.delta1 ^ ciphertext ^ stream
     }
 }
 
-impl<C: Invertible, F: Field, const SECOND: bool> Seek for Encryption<C, F, SECOND> {
-    type Passes = InOnePass;
-
-    fn fork<'a>(&self, state: &Self::State<'a>, bytes: u64) -> Self::State<'a> {
-        State { mask: Block::from_le(F::jump(state.mask.le(), bytes / 16)), sum: Block::ZERO, ..*state }
-    }
-
-    fn join(&self, state: &mut State, fork: &State) {
-        state.mask = fork.mask;
-        state.sum ^= fork.sum;
+impl State {
+    /// Before the first block, from Γ_0.
+    #[inline(always)]
+    pub fn new<F: Field, C: Cipher>(cipher: C, gamma_0: Block) -> Self {
+        Self { mask: cipher.double::<F>(gamma_0), sum: Block::ZERO }
     }
 }

@@ -2,25 +2,22 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
-mod auth;
-mod constructors;
 mod encryption;
-mod paead;
-mod pauth;
+mod kernels;
+mod key;
+mod mac;
+mod stages;
+mod types;
 mod vector_mac;
 
+#[doc(no_inline)]
 pub use aead::{self, AeadCore, AeadInOut, Error, KeyInit, consts};
+pub use aes_kernels::backend;
 pub use digest::{self, Mac};
-pub use lanes::aes::backend;
+pub use mac::{Aes128Pauth, Aes192Pauth, Aes256Pauth, Pauth};
 pub use masking::{self, Type0, Type1, Type2, Type3, Type4};
-pub use mode::staged;
-pub use paead::*;
-pub use pauth::{Aes128Pauth, Aes192Pauth, Aes256Pauth, Pauth};
+#[doc(inline)]
+pub use mode::{batch, staged};
+pub use types::*;
 pub use vector_mac::*;
 pub use {aes, cipher};
-
-/// What `dae-aead` builds on. It may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::auth::{MAX_LEN, MAX_STRINGS, Run, Seed};
-}

@@ -1,11 +1,13 @@
-//! A MAC of a vector of strings, from a MAC of one.
+//! A MAC of a vector of strings, from a MAC of one: VAuth in `docs/spec/pae-dae.md`.
 
-use crate::{Aes128Pauth, Aes192Pauth, Aes256Pauth, auth::MAX_STRINGS};
+use crate::{Aes128Pauth, Aes192Pauth, Aes256Pauth};
 use aead::{Error, Key, KeyInit, KeySizeUser, Result};
 use digest::{FixedOutput, MacMarker, Output, OutputSizeUser};
 use mode::Secret;
+use pauth::MAX_STRINGS;
 
-/// A MAC of up to 254 strings, over any MAC `M`. It needs a key of its own.
+/// A MAC of up to 254 strings, over a MAC `M` that is a pseudorandom function, as PAuth, HMAC and CMAC are. It needs a
+/// key of its own. Being unforgeable is not enough for `M`, since its tags are XORed together.
 ///
 /// [`push`](Self::push) adds a string, and `update` extends the last one, or begins the first. No strings and one empty
 /// string are different inputs.
@@ -23,11 +25,11 @@ use mode::Secret;
 #[derive(Clone)]
 pub struct VectorMac<M: MacMarker + FixedOutput + Clone>(Secret<Strings<M>>);
 
-/// [`VectorMac`] over [`Aes128Pauth`].
+/// [`VectorMac`] over [`Aes128Pauth`]: a key of 16 bytes, a tag of 16, and no nonce. [`VectorMac`] has an example.
 pub type Aes128VectorPauth = VectorMac<Aes128Pauth>;
-/// [`VectorMac`] over [`Aes192Pauth`].
+/// [`VectorMac`] over [`Aes192Pauth`]: a key of 24 bytes, a tag of 16, and no nonce. [`VectorMac`] has an example.
 pub type Aes192VectorPauth = VectorMac<Aes192Pauth>;
-/// [`VectorMac`] over [`Aes256Pauth`].
+/// [`VectorMac`] over [`Aes256Pauth`]: a key of 32 bytes, a tag of 16, and no nonce. [`VectorMac`] has an example.
 pub type Aes256VectorPauth = VectorMac<Aes256Pauth>;
 
 #[derive(Clone)]
@@ -73,13 +75,15 @@ impl<M: FixedOutput + Clone> Strings<M> {
             self.mac.update(&self.sum);
         }
         let tag = self.take_tag();
-        (self.sum, self.count) = Default::default();
+        self.sum = Default::default();
+        self.count = 0;
         tag
     }
 
     fn reset(&mut self) {
         self.mac = self.fresh.clone();
-        (self.sum, self.count) = Default::default();
+        self.sum = Default::default();
+        self.count = 0;
     }
 }
 

@@ -1,185 +1,217 @@
-//! The mode: one chain of calls, H_i = F(H_(i-1) ^ X ^ Δ(i, j), Y).
+//! The mode, on any back end: `docs/spec/pomd.md`, "The chain". It is one chain of calls,
+//! H_i = F(H_(i-1) ^ X ^ Δ(i, j), Y).
 //!
-//! A call's j depends on whether it is the last, so the call that absorbs a block waits for whatever comes next.
+//! Call i gives block i of the message its stream, and absorbs block i - 1 as its Y. A call's j depends on whether it
+//! is the last, so the call that absorbs a block waits for whatever comes next.
 
 use crate::{
-    function::{Block, Compress, Function, Kernel},
+    backend::Compress,
+    block::{Block, Size},
     header::Header,
+    masks::Multiples,
 };
-use lanes::bytes::take;
-use masking::{Double, Gray};
-use mode::{Buf, Chunk, Crypt, Direction, Mode, OnePass};
+use cpu::bytes::take;
+use mode::{Buf, Direction, Job};
 
-#[derive(Clone)]
-pub struct Chain<F: Function> {
-    function: F,
-    masks: Masks<F::Block>,
-    /// The first call's Y.
-    tag_bits: F::Block,
+/// The values of j, which keep the kinds of call apart.
+mod j {
+    /// A call within the message, with a block of A' as its X.
+    pub const WITH_HEADER: u8 = 0;
+    /// A call within the message, after A has run out.
+    pub const WITHOUT_HEADER: u8 = 1;
+    /// A call that absorbs only associated data.
+    pub const HEADER_ONLY: u8 = 2;
+
+    /// The last call, when A and M are both empty.
+    pub const LAST_OF_NOTHING: u8 = 3;
+    /// The last call, when A ends in it and so does M.
+    pub const LAST_OF_BOTH: u8 = 4;
+    /// The last call, when A ended before M.
+    pub const LAST_OF_MESSAGE: u8 = 8;
+    /// The last call, when M ended before A or is empty.
+    pub const LAST_OF_HEADER: u8 = 12;
+
+    /// Added to those three if M's last block is short.
+    pub const SHORT_MESSAGE: u8 = 1;
+    /// Added if A's last block is short.
+    pub const SHORT_HEADER: u8 = 2;
 }
 
-/// Multiples of L = F(0, 0).
+/// What comes from the key and the tag's length.
 #[derive(Clone)]
-struct Masks<B: Block> {
-    l: B,
-    /// gray(i)·16·L.
-    steps: Gray<B>,
+pub struct Constants<S> {
+    multiples: Multiples<S>,
+    /// 8t, the first call's Y.
+    tag_bits: Block<S>,
 }
 
+impl<S: Size> Constants<S> {
+    #[inline(always)]
+    pub fn new(f: impl Compress<S>, tag_len: usize) -> Self {
+        let mut tag_bits = Block::<S>::ZERO;
+        tag_bits.0.as_mut()[S::LEN - 2..].copy_from_slice(&(8 * tag_len as u16).to_be_bytes());
+        Self { multiples: Multiples::new(call_once(f, Block::ZERO)), tag_bits }
+    }
+}
+
+/// F(`chain`, zeros).
+#[inline(always)]
+fn call_once<S: Size>(f: impl Compress<S>, chain: Block<S>) -> Block<S> {
+    Block(f.bytes(f.compress(f.chain(chain.0), S::ZERO, S::ZERO)))
+}
+
+/// What one call takes, besides the chain.
+pub struct Call<S> {
+    /// X ^ Δ(i, j).
+    pub tweak: Block<S>,
+    /// Y.
+    pub input: Block<S>,
+}
+
+/// A message in progress.
 #[derive(Clone)]
-pub struct State<'a, B> {
-    /// The calls so far, i. Each gave one block of the message its stream.
+pub struct State<'a, S> {
+    /// i, the calls so far.
     calls: u64,
     /// H_i.
-    chain: B,
+    pub chain: Block<S>,
     /// Δ(i, 0).
-    mask: B,
-    /// The next call's Y.
-    waiting: B,
+    mask: Block<S>,
+    /// The next call's Y, until the message has been absorbed.
+    waiting: Option<Block<S>>,
+    has_short_message: bool,
     header: Header<'a>,
 }
 
-impl<F: Function> Chain<F> {
-    pub(crate) fn new(function: F, tag_len: usize) -> Self {
-        let l = function.call(F::Block::default(), F::Block::default());
-        let mut tag_bits = <F::Block as Block>::Bytes::ZERO;
-        tag_bits.as_mut()[F::Block::LEN - 2..].copy_from_slice(&(8 * tag_len as u16).to_be_bytes());
-        Self { function, masks: Masks { l, steps: Gray::new(l.times(16)) }, tag_bits: Block::new(tag_bits) }
+/// Seals or opens a whole message, and returns its tag.
+#[inline(always)]
+pub fn whole<S: Size>(
+    f: impl Compress<S>,
+    constants: &Constants<S>,
+    direction: Direction,
+    job: &mut Job<'_>,
+) -> S {
+    let mut state = State::start(f, constants, job.nonce, Header::whole(job.header));
+    state.crypt(f, constants, direction, job.buffer.reborrow());
+    state.close(f, constants)
+}
+
+impl<'a, S: Size> State<'a, S> {
+    #[inline(always)]
+    pub fn start(f: impl Compress<S>, constants: &Constants<S>, nonce: &[u8], header: Header<'a>) -> Self {
+        Self::new(constants, call_once(f, Block::padded(nonce)), header)
     }
 
-    pub(crate) fn start_with<'a>(&self, nonce: &[u8], header: Header<'a>) -> State<'a, F::Block> {
-        let zero = F::Block::default();
-        State {
-            calls: 0,
-            chain: zero,
-            mask: self.function.call(Block::padded(nonce), zero),
-            waiting: self.tag_bits,
-            header,
-        }
+    /// From Δ(0, 0) = F(pad(N), zeros).
+    #[inline(always)]
+    pub fn new(constants: &Constants<S>, mask: Block<S>, header: Header<'a>) -> Self {
+        let waiting = Some(constants.tag_bits);
+        Self { calls: 0, chain: Block::ZERO, mask, waiting, has_short_message: false, header }
     }
 
-    fn finish(
-        &self,
-        state: &mut State<'_, F::Block>,
+    /// Blocks of the message, of which only its last may be short.
+    #[inline(always)]
+    pub fn crypt(
+        &mut self,
+        f: impl Compress<S>,
+        constants: &Constants<S>,
         direction: Direction,
         mut buffer: Buf<'_, '_>,
-    ) -> F::Block {
-        let (whole, mut tail) =
-            (buffer.len() - buffer.len() % F::Block::LEN, <F::Block as Block>::Bytes::ZERO);
-        if whole > 0 {
-            self.chunks(state, direction, take(&mut buffer, whole));
+    ) {
+        let mut chain = f.chain(self.chain.0);
+        while !buffer.is_empty() {
+            let Call { tweak, input } = self.stream_call(constants);
+            chain = f.compress(chain, tweak.0, input.0);
+            self.apply_stream(direction, Block(f.bytes(chain)), &mut buffer);
         }
-        let len = buffer.len();
-        if len > 0 {
-            tail.as_mut()[..len].copy_from_slice(buffer.get_in());
-            self.chunks(state, direction, tail.as_mut().into());
-            buffer.get_out().copy_from_slice(&tail.as_ref()[..len]);
-            state.waiting = Block::padded(&state.waiting.to_bytes().as_ref()[..len]);
-        }
-        self.function.run(LastCalls { masks: &self.masks, state, has_tail: len > 0 });
-        state.chain
+        self.chain = Block(f.bytes(chain));
     }
-}
 
-/// The calls that give whole blocks their stream.
-struct Blocks<'a, 'h, 'i, 'o, B: Block, const OPEN: bool> {
-    masks: &'a Masks<B>,
-    state: &'a mut State<'h, B>,
-    buffer: Buf<'i, 'o>,
-}
-
-impl<B: Block, const OPEN: bool> Kernel<B> for Blocks<'_, '_, '_, '_, B, OPEN> {
+    /// The calls that follow the message. Returns the tag.
     #[inline(always)]
-    fn run(self, f: impl Compress<B>, key: &B) {
-        let Self { masks, state, mut buffer } = self;
-        let (mut chain, mut mask, mut waiting) = (f.chain(state.chain), state.mask, state.waiting);
-        while buffer.len() >= B::LEN {
-            state.calls += 1;
-            mask = mask ^ *masks.steps.difference(state.calls);
-            // j is 0 with a block of the header, and 1 without.
-            let tweak = mask ^ if state.header.is_empty() { masks.l } else { state.header.next_block() };
-            chain = f.compress(key, chain, tweak, waiting);
-
-            let mut block = take(&mut buffer, B::LEN);
-            let input = B::padded(block.get_in());
-            let output = input ^ f.block(chain);
-            block.get_out().copy_from_slice(output.to_bytes().as_ref());
-            waiting = if OPEN { output } else { input };
+    pub fn close(&mut self, f: impl Compress<S>, constants: &Constants<S>) -> S {
+        let mut chain = f.chain(self.chain.0);
+        while !self.is_closed() {
+            let Call { tweak, input } = self.closing_call(constants);
+            chain = f.compress(chain, tweak.0, input.0);
         }
-        (state.chain, state.mask, state.waiting) = (f.block(chain), mask, waiting);
+        f.bytes(chain)
     }
-}
 
-/// Call ℓ + 1, and one for each block of A*.
-struct LastCalls<'a, 'h, B: Block> {
-    masks: &'a Masks<B>,
-    state: &'a mut State<'h, B>,
-    has_tail: bool,
-}
-
-impl<B: Block> Kernel<B> for LastCalls<'_, '_, B> {
+    /// Calls 1 to ℓ, each of which gives the next block of the message its stream.
     #[inline(always)]
-    fn run(self, f: impl Compress<B>, key: &B) {
-        let Self { masks, state: State { calls, chain: tag, mask, waiting, header }, has_tail } = self;
-        let (has_message, has_header) = (*calls > 0, !header.is_empty());
-        let mut x = if has_header { header.next_block() } else { B::default() };
-        let case = match (has_message, has_header) {
-            (false, false) => 3,
-            (true, false) => 8,
-            (true, true) if header.is_empty() => 4,
-            _ => 12,
+    pub fn stream_call(&mut self, constants: &Constants<S>) -> Call<S> {
+        let with_j = if self.header.is_empty() {
+            constants.multiples.times(j::WITHOUT_HEADER)
+        } else {
+            self.header.next_block() ^ constants.multiples.times(j::WITH_HEADER)
         };
-        let twice_l = masks.l.double();
-        let mut inner = if has_message { B::default() } else { twice_l };
-        let (mut chain, mut y) = (f.chain(*tag), *waiting);
-        loop {
-            *calls += 1;
-            *mask = *mask ^ *masks.steps.difference(*calls);
-            let is_last = header.is_empty();
-            if is_last {
-                inner = masks.l.times(case + u64::from(has_tail) + 2 * u64::from(header.was_short));
-            }
-            chain = f.compress(key, chain, x ^ *mask ^ inner, y);
-            if is_last {
-                break;
-            }
-            // Only the first short half of a block of A* gets the padding.
-            (x, inner) = (header.next_block(), twice_l);
-            y = if header.was_short { B::default() } else { header.next_block() };
+        Call {
+            tweak: self.next_mask(constants) ^ with_j,
+            input: self.waiting.expect("the message has not ended"),
         }
-        *tag = f.block(chain);
-    }
-}
-
-impl<F: Function> Mode for Chain<F> {
-    type State<'a> = State<'a, F::Block>;
-    type Tag = <F::Block as Block>::Bytes;
-    const MAX_MESSAGE: u64 = 1 << 50;
-
-    fn start<'a>(&self, nonce: &[u8], header: &'a [u8]) -> Self::State<'a> {
-        self.start_with(nonce, Header::whole(header))
-    }
-}
-
-impl<F: Function> Crypt for Chain<F> {
-    fn seal(&self, state: &mut Self::State<'_>, buffer: Buf<'_, '_>) -> Self::Tag {
-        self.finish(state, Direction::Seal, buffer).to_bytes()
     }
 
-    fn open(&self, state: &mut Self::State<'_>, buffer: Buf<'_, '_>, _: &[u8]) -> Self::Tag {
-        self.finish(state, Direction::Open, buffer).to_bytes()
-    }
-}
-
-impl<F: Function> OnePass for Chain<F> {
-    type Chunk = <F::Block as Block>::Bytes;
-    const HOLDS_LAST: bool = false;
-
-    fn chunks(&self, state: &mut Self::State<'_>, direction: Direction, buffer: Buf<'_, '_>) {
-        let masks = &self.masks;
-        match direction {
-            Direction::Seal => self.function.run(Blocks::<_, false> { masks, state, buffer }),
-            Direction::Open => self.function.run(Blocks::<_, true> { masks, state, buffer }),
+    /// C_i = M_i ^ H_i, on the first block of `buffer`, which it removes.
+    #[inline(always)]
+    pub fn apply_stream(&mut self, direction: Direction, stream: Block<S>, buffer: &mut Buf<'_, '_>) {
+        if buffer.len() >= S::LEN {
+            let mut block = take(buffer, S::LEN);
+            let input = Block::padded(block.get_in());
+            let output = input ^ stream;
+            output.write(block.get_out());
+            self.waiting = Some(if direction == Direction::Seal { input } else { output });
+        } else {
+            let mut tail = take(buffer, buffer.len());
+            let input = Block::padded(tail.get_in());
+            (input ^ stream).write(tail.get_out());
+            self.waiting =
+                Some(if direction == Direction::Seal { input } else { Block::padded(tail.get_out()) });
+            self.has_short_message = true;
         }
+    }
+
+    /// Whether the last call has been made.
+    #[inline(always)]
+    pub fn is_closed(&self) -> bool {
+        self.waiting.is_none() && self.header.is_empty()
+    }
+
+    /// Call ℓ + 1, which absorbs the message's last block, and then one for each block of A*.
+    #[inline(always)]
+    pub fn closing_call(&mut self, constants: &Constants<S>) -> Call<S> {
+        let has_header = !self.header.is_empty();
+        let x = if has_header { self.header.next_block() } else { Block::ZERO };
+        let ends_message = self.waiting.is_some() && self.calls > 0;
+        let input = match self.waiting.take() {
+            Some(waiting) => waiting,
+            // A block of A* has two halves, and only the first that is short gets the padding.
+            None if self.header.was_short => Block::ZERO,
+            None => self.header.next_block(),
+        };
+
+        let j = if self.header.is_empty() {
+            let case = match (ends_message, has_header) {
+                (false, false) => j::LAST_OF_NOTHING,
+                (true, true) => j::LAST_OF_BOTH,
+                (true, false) => j::LAST_OF_MESSAGE,
+                (false, true) => j::LAST_OF_HEADER,
+            };
+            case + j::SHORT_MESSAGE * u8::from(self.has_short_message)
+                + j::SHORT_HEADER * u8::from(self.header.was_short)
+        } else if ends_message {
+            j::WITH_HEADER
+        } else {
+            j::HEADER_ONLY
+        };
+        Call { tweak: x ^ self.next_mask(constants) ^ constants.multiples.times(j), input }
+    }
+
+    /// Counts a call, and returns its Δ(i, 0).
+    #[inline(always)]
+    fn next_mask(&mut self, constants: &Constants<S>) -> Block<S> {
+        self.calls += 1;
+        self.mask = self.mask ^ constants.multiples.step(self.calls);
+        self.mask
     }
 }

@@ -1,8 +1,8 @@
 //! A compression function of the user's own.
 
 use crate::{
-    BlockSizes, Hash, NonceSizes, Pomd, TagSizes,
-    function::{Block, Compress, Function, Kernel, Sealed},
+    BlockSizes, Hash, NonceSizes, Pomd, TagSizes, backend::Compress, block::Block, function::Sealed,
+    types::KEY_SETUP_STACK,
 };
 use aead::{Key, KeyInit, KeySizeUser, array::Array};
 
@@ -43,7 +43,7 @@ pub trait Compression: Clone + Send + Sync {
 #[derive(Clone)]
 pub struct Custom<F>(F);
 
-type BlockOf<F> = <<F as Compression>::Size as BlockSizes>::Block;
+type Bytes<F> = <<F as Compression>::Size as BlockSizes>::Bytes;
 
 impl<F> Sealed for Custom<F> {}
 
@@ -52,34 +52,26 @@ impl<F: Compression> Hash for Custom<F> {
     type Function = Self;
 }
 
-impl<F: Compression> Function for Custom<F> {
-    type Block = BlockOf<F>;
+impl<F: Compression> Compress<Bytes<F>> for &Custom<F> {
+    type Chain = Bytes<F>;
 
-    fn run(&self, kernel: impl Kernel<BlockOf<F>>) {
-        kernel.run(self, &Default::default());
-    }
-}
-
-impl<F: Compression> Compress<BlockOf<F>> for &Custom<F> {
-    type Chain = BlockOf<F>;
-
-    fn chain(self, block: BlockOf<F>) -> BlockOf<F> {
-        block
+    fn chain(self, bytes: Bytes<F>) -> Bytes<F> {
+        bytes
     }
 
-    fn block(self, chain: BlockOf<F>) -> BlockOf<F> {
+    fn bytes(self, chain: Bytes<F>) -> Bytes<F> {
         chain
     }
 
-    fn compress(self, _: &BlockOf<F>, chain: BlockOf<F>, tweak: BlockOf<F>, input: BlockOf<F>) -> BlockOf<F> {
-        let array = |block: BlockOf<F>| mode::one_call::truncate(block.to_bytes());
-        Block::padded(&self.0.compress(&array(chain ^ tweak), &array(input)))
+    fn compress(self, chain: Bytes<F>, tweak: Bytes<F>, input: Bytes<F>) -> Bytes<F> {
+        let array = mode::one_call::truncate::<F::Size>;
+        Block::padded(&self.0.compress(&array((Block(chain) ^ Block(tweak)).0), &array(input))).0
     }
 }
 
 impl<F: Compression, N: NonceSizes<F::Size>, T: TagSizes<F::Size>> From<F> for Pomd<Custom<F>, N, T> {
     fn from(function: F) -> Self {
-        Self::with_function(Custom(function))
+        cpu::without_residue::<_, KEY_SETUP_STACK>(|| Self::with_function(Custom(function)))
     }
 }
 

@@ -1,7 +1,6 @@
 //! The associated data, which the chain reads beside the message.
 
-use crate::function::Block;
-use mode::Chunk;
+use crate::block::{Block, Size};
 
 /// What is still to be read.
 #[derive(Clone, Default)]
@@ -15,6 +14,7 @@ pub struct Header<'a> {
 }
 
 impl<'a> Header<'a> {
+    #[inline(always)]
     pub fn whole(header: &'a [u8]) -> Self {
         Self { piece: header, remaining: header.len() as u64, ..Self::default() }
     }
@@ -31,17 +31,31 @@ impl<'a> Header<'a> {
 
     /// The next block, padded. At the end that is the padding alone.
     #[inline(always)]
-    pub fn next_block<B: Block>(&mut self) -> B {
-        let Some(bytes) = self.piece.split_off(..B::LEN) else { return self.gather() };
-        self.remaining -= B::LEN as u64;
-        B::padded(bytes)
+    pub fn next_block<S: Size>(&mut self) -> Block<S> {
+        if self.piece.len() >= S::LEN {
+            let block = Block::padded(&self.piece[..S::LEN]);
+            self.piece = &self.piece[S::LEN..];
+            self.remaining -= S::LEN as u64;
+            return block;
+        }
+        if self.piece.len() as u64 == self.remaining {
+            self.remaining = 0;
+            self.was_short = true;
+            return Block::padded(core::mem::take(&mut self.piece));
+        }
+        // By value, since a reference would keep all of the caller's state out of registers.
+        let block;
+        (block, *self) = self.clone().gather();
+        block
     }
 
+    /// The next block, where it spans pieces.
     #[cold]
     #[inline(never)]
-    fn gather<B: Block>(&mut self) -> B {
-        let len = self.remaining.min(B::LEN as u64) as usize;
-        let (mut bytes, mut filled) = (B::Bytes::ZERO, 0);
+    fn gather<S: Size>(mut self) -> (Block<S>, Self) {
+        let len = self.remaining.min(S::LEN as u64) as usize;
+        let mut bytes = S::ZERO;
+        let mut filled = 0;
         while filled < len {
             if self.piece.is_empty() {
                 self.piece = self.later.split_off_first().expect("bytes remain");
@@ -52,7 +66,7 @@ impl<'a> Header<'a> {
             filled += part.len();
         }
         self.remaining -= len as u64;
-        self.was_short |= len < B::LEN;
-        B::padded(&bytes.as_ref()[..len])
+        self.was_short |= len < S::LEN;
+        (Block::padded(&bytes.as_ref()[..len]), self)
     }
 }

@@ -1,18 +1,26 @@
 #![no_std]
 #![doc = include_str!("../README.md")]
 
+#[macro_use]
 mod backend;
+mod block;
 mod chain;
+mod chain_batch;
 #[cfg(feature = "hazmat")]
 mod custom;
 mod function;
 mod header;
+mod kernels;
+mod key;
+mod masks;
 mod sizes;
 mod types;
 
+#[doc(no_inline)]
 pub use aead::{self, AeadCore, AeadInOut, Error, KeyInit, consts};
 pub use function::Hash;
-pub use mode::staged;
+#[doc(inline)]
+pub use mode::{batch, staged};
 pub use sha2;
 pub use sizes::{BlockSizes, NonceSizes, TagSizes};
 pub use types::*;

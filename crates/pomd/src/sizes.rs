@@ -1,22 +1,21 @@
 //! The sizes that are allowed.
 
-use crate::function::Block;
+use crate::block::Size;
 use aead::{array::ArraySize, consts::*};
-use masking::{Be256, Be512};
 
 /// A compression function's block size n: 32 or 64 bytes. Sealed.
 #[diagnostic::on_unimplemented(message = "the block size must be 32 or 64 bytes", label = "out of range")]
 pub trait BlockSizes: ArraySize {
     #[doc(hidden)]
-    type Block: Block;
+    type Bytes: Size;
 }
 
 impl BlockSizes for U32 {
-    type Block = Be256;
+    type Bytes = [u8; 32];
 }
 
 impl BlockSizes for U64 {
-    type Block = Be512;
+    type Bytes = [u8; 64];
 }
 
 /// The nonce sizes for blocks of `N` bytes: 12 to `N` - 1. Sealed.

@@ -1,9 +1,8 @@
-//! The public types.
+//! The public types: thin generic shells around a [`PomdKey`].
 
 use crate::{
-    chain::Chain,
     function::Hash,
-    header::Header,
+    key::PomdKey,
     sizes::{NonceSizes, TagSizes},
 };
 use aead::{
@@ -11,22 +10,31 @@ use aead::{
     consts::{U24, U32},
 };
 use core::marker::PhantomData;
-use mode::{Secret, one_call, staged::Message};
+use cpu::without_residue;
+use mode::{
+    SecretKey,
+    staged::{Message, Start},
+};
+
+/// The stack that setting up a key takes in an optimised build, and so must clear.
+pub(crate) const KEY_SETUP_STACK: usize = if cpu::IS_SMALL_DEVICE { 2 << 10 } else { 6 << 10 };
 
 /// p-OMD over `H`'s compression function. A nonce must never repeat.
 pub struct Pomd<H: Hash, NonceSize: NonceSizes<H::Size>, TagSize: TagSizes<H::Size>>(
-    Secret<Chain<H::Function>>,
+    SecretKey<PomdKey<H::Function>>,
     PhantomData<fn() -> (NonceSize, TagSize)>,
 );
 
-/// [`Pomd`] over SHA-256: a 32-byte key, a 24-byte nonce and a 32-byte tag.
+/// [`Pomd`] over SHA-256: a 32-byte key, a 24-byte nonce and a 32-byte tag. **A nonce must never repeat**; with
+/// random ones, a key may seal 2^80 messages. The [crate's page](crate) has an example.
 pub type PomdSha256 = Pomd<sha2::Sha256, U24, U32>;
-/// [`Pomd`] over SHA-512: a 64-byte key, a 32-byte nonce and a 32-byte tag.
+/// [`Pomd`] over SHA-512: a 64-byte key, a 32-byte nonce and a 32-byte tag. **A nonce must never repeat**; random
+/// ones are safe. The [crate's page](crate) has an example.
 pub type PomdSha512 = Pomd<sha2::Sha512, U32, U32>;
 
 impl<H: Hash, N: NonceSizes<H::Size>, T: TagSizes<H::Size>> Pomd<H, N, T> {
     pub(crate) fn with_function(function: H::Function) -> Self {
-        Self(Secret::new(Chain::new(function, T::USIZE)), PhantomData)
+        Self(SecretKey::new(PomdKey::new(function, T::USIZE)), PhantomData)
     }
 
     /// Begins one message whose associated data is the concatenation of `pieces`.
@@ -40,8 +48,7 @@ impl<H: Hash, N: NonceSizes<H::Size>, T: TagSizes<H::Size>> Pomd<H, N, T> {
         nonce: &Nonce<Self>,
         pieces: &'a [&'a [u8]],
     ) -> Result<Message<'a, Self>> {
-        let header = Header::in_pieces(pieces, one_call::check_pieces::<Chain<H::Function>>(pieces)?);
-        Ok(Message::new(&*self.0, self.0.start_with(nonce, header)))
+        Start::start_with_pieces(self, nonce, pieces)
     }
 }
 
@@ -59,7 +66,7 @@ impl<H: Hash<Function: KeySizeUser>, N: NonceSizes<H::Size>, T: TagSizes<H::Size
 
 impl<H: Hash<Function: KeyInit>, N: NonceSizes<H::Size>, T: TagSizes<H::Size>> KeyInit for Pomd<H, N, T> {
     fn new(key: &Key<Self>) -> Self {
-        Self::with_function(KeyInit::new(key))
+        without_residue::<_, KEY_SETUP_STACK>(|| Self::with_function(KeyInit::new(key)))
     }
 }
 
@@ -69,7 +76,7 @@ impl<H: Hash, N: NonceSizes<H::Size>, T: TagSizes<H::Size>> AeadCore for Pomd<H,
     const TAG_POSITION: TagPosition = TagPosition::Postfix;
 }
 
-mode::aead_traits!(impl[H: Hash, N: NonceSizes<H::Size>, T: TagSizes<H::Size>] Pomd<H, N, T> as Chain<H::Function>);
+mode::aead_traits!(impl[H: Hash, N: NonceSizes<H::Size>, T: TagSizes<H::Size>] Pomd<H, N, T> as PomdKey<H::Function>);
 mode::opaque!(impl[H: Hash, N: NonceSizes<H::Size>, T: TagSizes<H::Size>] Pomd<H, N, T>, named "Pomd", wraps H);
 
 #[cfg(feature = "hazmat")]

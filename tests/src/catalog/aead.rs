@@ -1,9 +1,10 @@
 //! An AEAD with its type erased.
 
 use crate::catalog::{Buf, Entry, instance, residue::is_wiped};
-use masked_aead::aead::{AeadInOut, Buffer, Key, KeyInit, Nonce, Result, Tag, array::typenum::Unsigned};
+use masked_aead::aead::{Buffer, Key, KeyInit, Nonce, Result, Tag, array::typenum::Unsigned};
 use mode::{
     Mode,
+    batch::{Batch, Packet},
     staged::{Encryptor, Incremental, Message, Parallel, Start},
     unverified::{Unverified, UnverifiedDecryptor},
 };
@@ -17,10 +18,24 @@ pub enum Way<'a> {
     OneCall(&'a [u8]),
     /// With the associated data in pieces.
     Pieces(&'a [&'a [u8]]),
+    /// With the associated data as a list of pieces, through the method that every scheme has.
+    Gathered(&'a [&'a [u8]]),
     /// On the current `rayon` pool.
     Threads(&'a [u8]),
     /// With a vector of headers.
     Headers(&'a [&'a [u8]]),
+}
+
+/// A packet of a batch, with its type erased.
+pub struct Parts<'a> {
+    /// Its nonce.
+    pub nonce: &'a [u8],
+    /// Its associated data.
+    pub header: &'a [u8],
+    /// Its message.
+    pub buffer: Buf<'a, 'a>,
+    /// Its tag.
+    pub tag: &'a mut [u8],
 }
 
 /// A keyed AEAD. A method returns `None` where the scheme does not offer it.
@@ -31,6 +46,14 @@ pub trait Cipher: Debug + Send + Sync {
     fn seal(&self, nonce: &[u8], way: Way<'_>, buffer: Buf<'_, '_>, tag: &mut [u8]) -> Result<()>;
     /// Decrypts and verifies.
     fn open(&self, nonce: &[u8], way: Way<'_>, buffer: Buf<'_, '_>, tag: &[u8]) -> Result<()>;
+    /// `encrypt_batch`.
+    fn seal_batch(&self, packets: &mut [Parts<'_>]) -> Result<()>;
+    /// `decrypt_batch`.
+    fn open_batch(&self, packets: &mut [Parts<'_>], verdicts: &mut [Result<()>]) -> Result<()>;
+    /// Whether `Encryptor::update` takes `piece`, after a pretended `len` bytes. A refusal must write nothing.
+    fn takes_piece_after(&self, nonce: &[u8], len: u64, piece: &[u8]) -> Option<bool>;
+    /// Whether the check that every one-call method makes first lets these lengths through.
+    fn allows_lengths(&self, header_len: usize, message_len: usize) -> bool;
     /// `encrypt_in_place`.
     fn seal_and_append(&self, nonce: &[u8], header: &[u8], buffer: &mut dyn Buffer) -> Result<()>;
     /// `decrypt_in_place`.
@@ -60,8 +83,8 @@ pub trait Cipher: Debug + Send + Sync {
     fn wipes(&self, nonce: &[u8], header: &[u8]) -> bool;
 }
 
-pub trait Scheme: AeadInOut + Start + Clone + Debug + Send + Sync + ZeroizeOnDrop + 'static {}
-impl<S: AeadInOut + Start + Clone + Debug + Send + Sync + ZeroizeOnDrop + 'static> Scheme for S {}
+pub trait Scheme: Batch + Start + Clone + Debug + Send + Sync + ZeroizeOnDrop + 'static {}
+impl<S: Batch + Start + Clone + Debug + Send + Sync + ZeroizeOnDrop + 'static> Scheme for S {}
 
 type Pieces<'a> = &'a [&'a [u8]];
 type StartFn<S> = for<'a> fn(&'a S, &Nonce<S>, Pieces<'a>) -> Result<Message<'a, S>>;
@@ -69,6 +92,7 @@ type SealFn<S> = fn(&S, &Nonce<S>, Pieces<'_>, Buf<'_, '_>) -> Result<Tag<S>>;
 type OpenFn<S> = fn(&S, &Nonce<S>, Pieces<'_>, Buf<'_, '_>, &Tag<S>) -> Result<()>;
 type SealPiecesFn<S> = fn(Message<'_, S>, Pieces<'_>, &mut [u8]) -> Result<()>;
 type OpenPiecesFn<S> = fn(Message<'_, S>, Pieces<'_>, &Tag<S>, &mut [u8]) -> Result<()>;
+type TakesFn<S> = fn(Message<'_, S>, u64, &[u8]) -> bool;
 type WipesFn<S> = fn(Message<'_, S>) -> bool;
 type ReadFn<S> = fn(&S, &Nonce<S>, u64, u64, &mut [u8]) -> Result<()>;
 type WithFstrFn<S> = fn(&Key<S>, &[u8; 16]) -> S;
@@ -79,7 +103,7 @@ pub struct Abilities<S: Scheme> {
     pub start: StartFn<S>,
     pub threads: Option<(SealFn<S>, OpenFn<S>)>,
     pub headers: Option<(SealFn<S>, OpenFn<S>)>,
-    pub incremental: Option<(SealPiecesFn<S>, WipesFn<S>)>,
+    pub incremental: Option<(SealPiecesFn<S>, TakesFn<S>, WipesFn<S>)>,
     pub unverified: Option<OpenPiecesFn<S>>,
     pub reader: Option<(usize, ReadFn<S>)>,
 }
@@ -112,7 +136,15 @@ impl<S: Scheme> Abilities<S> {
             rest[tail.len()..].copy_from_slice(&tag);
             Ok(())
         };
-        self.incremental = Some((seal, |message| {
+        let takes: TakesFn<S> = |message, len, piece| {
+            let mut encryptor = message.encryptor();
+            encryptor.pretend_to_take(len);
+            let mut output = vec![0; piece.len()];
+            let is_taken = encryptor.update(piece, &mut output).is_ok();
+            assert!(is_taken || output.iter().all(|&byte| byte == 0));
+            is_taken
+        };
+        self.incremental = Some((seal, takes, |message| {
             let mut encryptor = message.encryptor();
             encryptor.update(&[7; 300], &mut [0; 300]).is_ok() && is_wiped(encryptor)
         }));
@@ -189,10 +221,34 @@ where
     bytes.try_into().unwrap()
 }
 
+/// Runs `call` on the typed packets, and copies their tags back. It allocates twice, unless there are none.
+fn with_packets<S: Scheme>(
+    parts: &mut [Parts<'_>],
+    call: impl FnOnce(&mut [Packet<'_, S>]) -> Result<()>,
+) -> Result<()> {
+    let mut tags = Vec::with_capacity(parts.len());
+    let mut packets = Vec::with_capacity(parts.len());
+    for Parts { nonce, header, buffer, tag } in parts {
+        let nonce = sized::<Nonce<S>>(nonce).clone();
+        packets.push(Packet {
+            nonce,
+            associated_data: header,
+            buffer: buffer.reborrow(),
+            tag: sized::<Tag<S>>(tag).clone(),
+        });
+        tags.push(tag);
+    }
+    let result = call(&mut packets);
+    for (tag, packet) in tags.iter_mut().zip(&packets) {
+        tag.copy_from_slice(&packet.tag);
+    }
+    result
+}
+
 impl<S: Scheme> Cipher for Keyed<S> {
     fn offers(&self, way: Way<'_>) -> bool {
         match way {
-            Way::OneCall(_) | Way::Pieces(_) => true,
+            Way::OneCall(_) | Way::Pieces(_) | Way::Gathered(_) => true,
             Way::Threads(_) => self.can.threads.is_some(),
             Way::Headers(_) => self.can.headers.is_some(),
         }
@@ -203,6 +259,7 @@ impl<S: Scheme> Cipher for Keyed<S> {
         tag.copy_from_slice(&match way {
             Way::OneCall(header) => cipher.encrypt_inout_detached(nonce, header, buffer),
             Way::Pieces(pieces) => (self.can.start)(cipher, nonce, pieces)?.encrypt(buffer),
+            Way::Gathered(pieces) => cipher.start_with_pieces(nonce, pieces)?.encrypt(buffer),
             Way::Threads(header) => self.can.threads.unwrap().0(cipher, nonce, &[header], buffer),
             Way::Headers(headers) => self.can.headers.unwrap().0(cipher, nonce, headers, buffer),
         }?);
@@ -214,9 +271,27 @@ impl<S: Scheme> Cipher for Keyed<S> {
         match way {
             Way::OneCall(header) => cipher.decrypt_inout_detached(nonce, header, buffer, tag),
             Way::Pieces(pieces) => (self.can.start)(cipher, nonce, pieces)?.decrypt(buffer, tag),
+            Way::Gathered(pieces) => cipher.start_with_pieces(nonce, pieces)?.decrypt(buffer, tag),
             Way::Threads(header) => self.can.threads.unwrap().1(cipher, nonce, &[header], buffer, tag),
             Way::Headers(headers) => self.can.headers.unwrap().1(cipher, nonce, headers, buffer, tag),
         }
+    }
+
+    fn seal_batch(&self, packets: &mut [Parts<'_>]) -> Result<()> {
+        with_packets(packets, |packets| self.cipher.encrypt_batch(packets))
+    }
+
+    fn open_batch(&self, packets: &mut [Parts<'_>], verdicts: &mut [Result<()>]) -> Result<()> {
+        with_packets(packets, |packets| self.cipher.decrypt_batch(packets, verdicts))
+    }
+
+    fn takes_piece_after(&self, nonce: &[u8], len: u64, piece: &[u8]) -> Option<bool> {
+        let (_, takes, _) = self.can.incremental?;
+        Some(takes(self.cipher.start(sized(nonce), &[]).unwrap(), len, piece))
+    }
+
+    fn allows_lengths(&self, header_len: usize, message_len: usize) -> bool {
+        mode::one_call::check_lengths::<S::Mode>(header_len, message_len).is_ok()
     }
 
     fn seal_and_append(&self, nonce: &[u8], header: &[u8], buffer: &mut dyn Buffer) -> Result<()> {
@@ -234,7 +309,7 @@ impl<S: Scheme> Cipher for Keyed<S> {
         pieces: Pieces<'_>,
         output: &mut [u8],
     ) -> Option<Result<()>> {
-        let (seal, _) = self.can.incremental?;
+        let (seal, ..) = self.can.incremental?;
         Some(
             (self.can.start)(&self.cipher, sized(nonce), header)
                 .and_then(|message| seal(message, pieces, output)),
@@ -266,6 +341,6 @@ impl<S: Scheme> Cipher for Keyed<S> {
         let start = || self.cipher.start(sized(nonce), header).unwrap();
         is_wiped(self.cipher.clone())
             && is_wiped(start())
-            && self.can.incremental.is_none_or(|(_, wipes)| wipes(start()))
+            && self.can.incremental.is_none_or(|(.., wipes)| wipes(start()))
     }
 }

@@ -98,6 +98,10 @@ pub fn aeads() -> Vec<Entry<dyn Cipher>> {
         opp_mro::backend(first) [incremental unverified threads reader] {
             Opp4 = "opp 4";
             Opp6 = "opp 6";
+            Opp<4, U16> = "opp 4";
+            Opp<4, U24> = "opp 4";
+            Opp<6, U16> = "opp 6";
+            Opp<6, U24> = "opp 6";
         }
         opp_mro::backend(first) [threads] {
             Mro4 = "mro 4";

@@ -6,8 +6,8 @@ mod list;
 mod mac;
 mod residue;
 
-pub use aead::{Cipher, Way};
-pub use lanes::{Buf, cpu::Tier};
+pub use aead::{Cipher, Parts, Way};
+pub use cpu::{Buf, Tier, VectorLatency};
 pub use list::{aeads, macs};
 pub use mac::Authenticator;
 pub use residue::stack_used_by;

@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use crate::reference::lae::Lae;
 use crate::reference::masking::Tower;
+use crate::reference::opp_mro::Parameters;
 use crate::reference::pae::Pae;
 use crate::reference::{Sealed, Variant, gocb, opp_mro, pomd};
 
@@ -95,7 +96,15 @@ impl Keyed {
         let (scheme, tag_len, variant) = (self.scheme.as_str(), self.tag_len, self.variant);
         match &self.family {
             Family::OppMro { rounds, key } => {
-                let full = opp_mro::seal(variant, scheme, *rounds, key, nonce, aad, msg);
+                let full = opp_mro::seal(
+                    variant,
+                    scheme,
+                    Parameters { rounds: *rounds, tag_len },
+                    key,
+                    nonce,
+                    aad,
+                    msg,
+                );
                 Sealed::new(full.ct, &full.tag, tag_len)
             }
             Family::Gocb(aes) => gocb::seal_variant(variant, &aes.e, scheme, tag_len, nonce, aad, msg),
@@ -114,9 +123,13 @@ impl Keyed {
     /// `opp`, `ocb3`, `gocb1` and `gocb2`. A short last block is that message's tail.
     pub fn encrypt_range(&self, nonce: &[u8], offset: u64, msg: &[u8]) -> Vec<u8> {
         match (&self.family, self.scheme.as_str()) {
-            (Family::OppMro { rounds, key }, "opp") => {
-                opp_mro::encrypt_range(*rounds, key, nonce, offset, msg)
-            }
+            (Family::OppMro { rounds, key }, "opp") => opp_mro::encrypt_range(
+                Parameters { rounds: *rounds, tag_len: self.tag_len },
+                key,
+                nonce,
+                offset,
+                msg,
+            ),
             (Family::Gocb(aes), scheme) => {
                 gocb::encrypt_range(&aes.e, scheme, self.tag_len, nonce, offset, msg)
             }

@@ -33,8 +33,17 @@ pub fn permute(rounds: usize, block: &[u8]) -> Vec<u8> {
 /// The tweakable cipher MEM: `Mem(δ(i, j, k), block)`.
 pub fn mem(rounds: usize, key: &[u8], nonce: &[u8], (i, j, k): (u64, u8, u8), block: &[u8]) -> Vec<u8> {
     assert_eq!(block.len(), 128);
-    let context = Context::new(rounds, key, nonce);
+    let context = Context::new(Parameters { rounds, tag_len: 32 }, key, nonce);
     context.mem(&context.delta(i, j, k), block)
+}
+
+/// R, and the tag's length t, which only OPP may set below 32.
+#[derive(Clone, Copy)]
+pub struct Parameters {
+    /// R.
+    pub rounds: usize,
+    /// t.
+    pub tag_len: usize,
 }
 
 /// Encrypts under `"opp"`, `"mro"`, `"mrs"` or `"mrso"`, or computes `"mro-mac"` or `"mrs-mac"`,
@@ -42,14 +51,14 @@ pub fn mem(rounds: usize, key: &[u8], nonce: &[u8], (i, j, k): (u64, u8, u8), bl
 pub fn seal(
     variant: Variant,
     scheme: &str,
-    rounds: usize,
+    parameters: Parameters,
     key: &[u8],
     nonce: &[u8],
     aad: &[u8],
     msg: &[u8],
 ) -> Sealed {
-    let with_nonce = || Context::new(rounds, key, nonce);
-    let zero_nonce = || Context::new(rounds, key, &[0; 16]);
+    let with_nonce = || Context::new(parameters, key, nonce);
+    let zero_nonce = || Context::new(parameters, key, &[0; 16]);
     let (ct, tag) = match scheme {
         "opp" => with_nonce().opp(variant, aad, msg),
         "mro" => with_nonce().mro(aad, msg),
@@ -64,9 +73,9 @@ pub fn seal(
 
 /// OPP's ciphertext of `msg` placed at the block-aligned byte `offset` of a longer message.
 /// A short last block is that message's tail.
-pub fn encrypt_range(rounds: usize, key: &[u8], nonce: &[u8], offset: u64, msg: &[u8]) -> Vec<u8> {
+pub fn encrypt_range(parameters: Parameters, key: &[u8], nonce: &[u8], offset: u64, msg: &[u8]) -> Vec<u8> {
     assert_eq!(offset % 128, 0, "not on a block boundary");
-    Context::new(rounds, key, nonce).opp_encrypt(offset / 128, msg).0
+    Context::new(parameters, key, nonce).opp_encrypt(offset / 128, msg).0
 }
 
 fn phi(x: &[u8]) -> Vec<u8> {
@@ -85,17 +94,18 @@ fn pad1(x: &[u8]) -> Vec<u8> {
     if x.len() == 128 { x.to_vec() } else { fill(&cat(&[x, &[0x01]]), 128) }
 }
 
-/// R, K and N. As φ, β and γ commute, φ takes δ(i, j, k) to δ(i + 1, j, k), and β to δ(i, j + 1, k).
+/// R, t, K and N. As φ, β and γ commute, φ takes δ(i, j, k) to δ(i + 1, j, k), and β to δ(i, j + 1, k).
 struct Context<'a> {
     rounds: usize,
+    tag_len: usize,
     key: &'a [u8],
     nonce: &'a [u8],
 }
 
 impl<'a> Context<'a> {
-    fn new(rounds: usize, key: &'a [u8], nonce: &'a [u8]) -> Self {
+    fn new(Parameters { rounds, tag_len }: Parameters, key: &'a [u8], nonce: &'a [u8]) -> Self {
         assert_eq!((key.len(), nonce.len()), (32, 16), "|K| and |N|");
-        Self { rounds, key, nonce }
+        Self { rounds, tag_len, key, nonce }
     }
 
     fn p(&self, x: &[u8]) -> Vec<u8> {
@@ -104,7 +114,8 @@ impl<'a> Context<'a> {
 
     /// δ(i, j, k) = γ^k β^j φ^i (L)
     fn delta(&self, i: u64, j: u8, k: u8) -> Vec<u8> {
-        let l = self.p(&cat(&[self.nonce, &zeros(64), &le64(self.rounds), &le64(256), self.key]));
+        let l =
+            self.p(&cat(&[self.nonce, &zeros(64), &le64(self.rounds), &le64(8 * self.tag_len), self.key]));
         let delta = jump("1024/64", i, &l);
         let delta = (0..j).fold(delta, |x, _| beta(&x));
         (0..k).fold(delta, |x, _| gamma(&x))

@@ -3,6 +3,18 @@
 
 #![allow(unsafe_code)]
 
+/// Methods that are one instruction on two vectors.
+#[allow(unused_macros, reason = "some targets have only the portable back end")]
+macro_rules! binary {
+    ($($method:ident = $intrinsic:ident),+) => {$(
+        #[inline(always)]
+        fn $method(self, other: Self) -> Self {
+            // SAFETY: `self` proves the features.
+            Self(unsafe { $intrinsic(self.0, other.0) })
+        }
+    )+};
+}
+
 #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
 mod neon;
 mod portable;
@@ -10,7 +22,7 @@ mod portable;
 mod x86;
 
 use core::ops::{BitAnd, BitXor};
-use lanes::cpu::{Backend, Token};
+use cpu::{Backend, Token};
 
 /// The lanes in the widest vector. Tables are laid out for it, and narrower back ends take them in parts.
 pub const WIDEST: usize = 4;
@@ -18,22 +30,23 @@ pub const WIDEST: usize = 4;
 /// Sixteen bytes, eight little-endian words or one little-endian integer.
 pub type Lane = [u8; 16];
 
-/// A lane for each place in the widest vector.
+/// One line of a table: a lane for each place in the widest vector.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub struct Row(pub [Lane; WIDEST]);
+pub struct TableLine(pub [Lane; WIDEST]);
 
-impl Row {
+impl TableLine {
     pub const ZERO: Self = Self([[0; 16]; WIDEST]);
 }
 
 pub fn best() -> Backend {
-    lanes::best!([Avx512Clmul, Avx2], [NeonClmul])
+    cpu::best!([Avx512Clmul, Avx2], [NeonClmul])
 }
 
+/// Evaluates `body` in a kernel, with `simd` bound to a back end's token.
 macro_rules! dispatch {
-    ($backend:expr, |$lanes:ident| $body:expr) => {
-        lanes::dispatch!($backend, [Avx512Clmul, Avx2], [NeonClmul], |$lanes| $body)
+    ($backend:expr, |$simd:ident| $body:expr) => {
+        cpu::dispatch!($backend, [Avx512Clmul, Avx2], [NeonClmul], |$simd| $body)
     };
 }
 
@@ -61,8 +74,8 @@ pub trait Vector: Copy + BitXor<Output = Self> + BitAnd<Output = Self> {
     fn cyclic_product(self, other: Self) -> Self;
     /// Exchanges the lanes that are `distance` apart, a power of two under [`LANES`](Self::LANES).
     fn swap_lanes(self, distance: usize) -> Self;
-    /// The lanes, in the row's first places.
-    fn to_row(self) -> Row;
+    /// The lanes, in the line's first places.
+    fn to_line(self) -> TableLine;
 }
 
 /// A secret choice among a vector's lanes.
@@ -87,10 +100,10 @@ impl<V: Vector> Choice<V> for V {
 }
 
 /// A back end.
-pub trait Lanes: Token {
+pub trait Simd: Token {
     type Vector: Vector;
     /// The back end for work that fills only one lane. Many cores take longer over wider vectors.
-    type Narrow: Lanes + From<Self>;
+    type Narrow: Simd + From<Self>;
 
     /// `lane` in every place.
     fn splat(self, lane: &Lane) -> Self::Vector;

@@ -1,79 +1,118 @@
-//! NEON with PMULL: one lane.
+//! NEON with PMULL: one lane. This file is compiled only where NEON is part of the target.
 
-use super::{Lane, Lanes, Row, Vector};
+use super::{Lane, Simd, TableLine, Vector};
 use core::{
     arch::aarch64::*,
     mem::transmute,
     ops::{BitAnd, BitXor},
 };
-use lanes::cpu::NeonClmul;
+use cpu::NeonClmul;
 
 /// Made only from a proof of PMULL.
 #[derive(Clone, Copy)]
-pub struct Quad(int16x8_t);
+pub struct Neon(int16x8_t);
 
-/// Reads the registers as the type that each intrinsic takes, which costs nothing.
-macro_rules! on {
-    ($intrinsic:ident($($argument:expr),+)) => {{
-        // SAFETY: a `Quad` proves NEON and PMULL, and every type here is 16 bytes of plain data.
-        #[allow(clippy::missing_transmute_annotations, clippy::useless_transmute)]
-        let result = unsafe { transmute::<_, Quad>($intrinsic($(transmute($argument)),+)) };
-        result
-    }};
+/// The register as the types that other instructions take, which costs nothing.
+impl Neon {
+    #[inline(always)]
+    fn bytes(self) -> uint8x16_t {
+        // SAFETY: the target has NEON.
+        unsafe { vreinterpretq_u8_s16(self.0) }
+    }
+
+    #[inline(always)]
+    fn from_bytes(bytes: uint8x16_t) -> Self {
+        // SAFETY: the target has NEON.
+        Self(unsafe { vreinterpretq_s16_u8(bytes) })
+    }
+
+    /// Exchanges the halves.
+    #[inline(always)]
+    fn turn(self) -> Self {
+        // SAFETY: the target has NEON.
+        Self(unsafe { vextq_s16::<4>(self.0, self.0) })
+    }
+
+    /// The carry-less product of the upper halves.
+    #[inline(always)]
+    fn upper_product(self, other: Self) -> Self {
+        // SAFETY: `self` proves PMULL.
+        Self(unsafe {
+            vreinterpretq_s16_p128(vmull_high_p64(
+                vreinterpretq_p64_s16(self.0),
+                vreinterpretq_p64_s16(other.0),
+            ))
+        })
+    }
 }
 
-macro_rules! binary {
-    ($($method:ident = $intrinsic:ident),+) => {$(
-        #[inline(always)]
-        fn $method(self, other: Self) -> Self {
-            on!($intrinsic(self, other))
-        }
-    )+};
-}
-
-impl BitXor for Quad {
+impl BitXor for Neon {
     type Output = Self;
     binary!(bitxor = veorq_s16);
 }
 
-impl BitAnd for Quad {
+impl BitAnd for Neon {
     type Output = Self;
     binary!(bitand = vandq_s16);
 }
 
-impl Vector for Quad {
+impl Vector for Neon {
     const LANES: usize = 1;
     type Choice = Self;
 
-    binary!(add_bytes = vaddq_u8, add = vaddq_s16, sub = vsubq_s16, mul_low = vmulq_s16);
-    binary!(has_bit = vtstq_s16, look_up = vqtbl1q_u8);
+    binary!(add = vaddq_s16, sub = vsubq_s16, mul_low = vmulq_s16);
+
+    #[inline(always)]
+    fn add_bytes(self, other: Self) -> Self {
+        // SAFETY: the target has NEON.
+        Self::from_bytes(unsafe { vaddq_u8(self.bytes(), other.bytes()) })
+    }
 
     #[inline(always)]
     fn mul_high(self, other: Self) -> Self {
         // The doubled product saturates only for -2^15 squared, and one factor is always small.
-        on!(vqdmulhq_s16(self, other)).shift_words(-1)
+        // SAFETY: the target has NEON.
+        Self(unsafe { vqdmulhq_s16(self.0, other.0) }).shift_words(-1)
+    }
+
+    #[inline(always)]
+    fn has_bit(self, bit: Self) -> Self {
+        // SAFETY: the target has NEON.
+        Self::from_bytes(unsafe { vtstq_u8(self.bytes(), bit.bytes()) })
     }
 
     #[inline(always)]
     fn shift_words(self, bits: i32) -> Self {
-        on!(vshlq_s16(self, [bits as i16; 8]))
+        // SAFETY: the target has NEON.
+        Self(unsafe { vshlq_s16(self.0, vdupq_n_s16(bits as i16)) })
     }
 
     #[inline(always)]
     fn shift_halves(self, bits: i32) -> Self {
-        on!(vshlq_u64(self, [i64::from(bits); 2]))
+        // SAFETY: the target has NEON.
+        Self(unsafe {
+            vreinterpretq_s16_u64(vshlq_u64(vreinterpretq_u64_s16(self.0), vdupq_n_s64(bits.into())))
+        })
+    }
+
+    #[inline(always)]
+    fn look_up(self, indices: Self) -> Self {
+        // SAFETY: the target has NEON.
+        Self::from_bytes(unsafe { vqtbl1q_u8(self.bytes(), indices.bytes()) })
     }
 
     #[inline(always)]
     fn zip(self, other: Self) -> [Self; 2] {
-        [on!(vzip1q_u16(self, other)), on!(vzip2q_u16(self, other))]
+        // SAFETY: the target has NEON.
+        unsafe { [Self(vzip1q_s16(self.0, other.0)), Self(vzip2q_s16(self.0, other.0))] }
     }
 
+    /// With X^128 = 1, the top product wraps onto the bottom one, and the middle ones turn by half a lane.
     #[inline(always)]
     fn cyclic_product(self, other: Self) -> Self {
-        let (turned, other_turned) = (self.turn(), other.turn());
-        let outer = on!(vmull_high_p64(self, other)) ^ on!(vmull_high_p64(turned, other_turned));
-        outer ^ (on!(vmull_high_p64(self, other_turned)) ^ on!(vmull_high_p64(turned, other))).turn()
+        let outer = self.upper_product(other) ^ self.turn().upper_product(other.turn());
+        let middle = self.upper_product(other.turn()) ^ self.turn().upper_product(other);
+        outer ^ middle.turn()
     }
 
     #[inline(always)]
@@ -82,39 +121,30 @@ impl Vector for Quad {
     }
 
     #[inline(always)]
-    fn to_row(self) -> Row {
+    fn to_line(self) -> TableLine {
         // SAFETY: both types are 16 bytes of plain data.
-        Row([unsafe { transmute::<Self, Lane>(self) }; _])
+        TableLine([unsafe { transmute::<Self, Lane>(self) }; _])
     }
 }
 
-impl Quad {
-    /// Exchanges the halves.
-    #[inline(always)]
-    fn turn(self) -> Self {
-        // SAFETY: the target has NEON.
-        Self(unsafe { vextq_s16::<4>(self.0, self.0) })
-    }
-}
-
-impl Lanes for NeonClmul {
-    type Vector = Quad;
+impl Simd for NeonClmul {
+    type Vector = Neon;
     type Narrow = Self;
 
     #[inline(always)]
-    fn splat(self, lane: &Lane) -> Quad {
+    fn splat(self, lane: &Lane) -> Neon {
         // SAFETY: both types are 16 bytes of plain data, and `self` is the proof.
-        unsafe { transmute::<Lane, Quad>(*lane) }
+        unsafe { transmute::<Lane, Neon>(*lane) }
     }
 
     #[inline(always)]
-    fn load(self, lanes: &[Lane]) -> Quad {
+    fn load(self, lanes: &[Lane]) -> Neon {
         self.splat(&lanes[0])
     }
 
     #[inline(always)]
-    fn words(self, word: i16) -> Quad {
+    fn words(self, word: i16) -> Neon {
         // SAFETY: the target has NEON.
-        Quad(unsafe { vdupq_n_s16(word) })
+        Neon(unsafe { vdupq_n_s16(word) })
     }
 }

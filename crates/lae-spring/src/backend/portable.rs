@@ -1,11 +1,11 @@
 //! One lane, in loops that a compiler can vectorise.
 
-use super::{Lane, Lanes, Row, Vector};
+use super::{Lane, Simd, TableLine, Vector};
 use core::{
     array::from_fn,
     ops::{BitAnd, BitXor},
 };
-use lanes::cpu::Portable;
+use cpu::Portable;
 
 #[derive(Clone, Copy)]
 #[repr(align(16))]
@@ -120,10 +120,11 @@ impl Vector for Words {
     #[inline]
     fn look_up(self, indices: Self) -> Self {
         let mut candidates = self.bytes().map(|entry| Self([i16::from_le_bytes([entry; 2]); 8]));
-        lanes::unrolled!(bit in 0..4 {
+        cpu::unrolled!(for bit in 0..4 {
             let mask = hidden(indices.with(indices, |index, _| (index >> bit & 0x0101).wrapping_mul(0xff)));
             for pair in 0..8 >> bit {
-                candidates[pair] = candidates[2 * pair] ^ (mask & (candidates[2 * pair] ^ candidates[2 * pair + 1]));
+                candidates[pair] =
+                    candidates[2 * pair] ^ (mask & (candidates[2 * pair] ^ candidates[2 * pair + 1]));
             }
         });
         candidates[0]
@@ -131,12 +132,15 @@ impl Vector for Words {
 
     #[inline]
     fn zip(self, other: Self) -> [Self; 2] {
-        let ([a, b, c, d, e, f, g, h], [s, t, u, v, w, x, y, z]) = (self.0, other.0);
+        let [a, b, c, d, e, f, g, h] = self.0;
+        let [s, t, u, v, w, x, y, z] = other.0;
         [Self([a, s, b, t, c, u, d, v]), Self([e, w, f, x, g, y, h, z])]
     }
 
     fn cyclic_product(self, other: Self) -> Self {
-        let ([a, b], [c, d]) = (self.halves(), other.halves());
+        let [a, b] = self.halves();
+        let [c, d] = other.halves();
+        // Karatsuba. With X^128 = 1, the top product wraps onto the bottom one.
         let outer = carryless(a, c) ^ carryless(b, d);
         let middle = carryless(a ^ b, c ^ d) ^ outer;
         Self::from_bytes(&(outer ^ middle.rotate_left(64)).to_le_bytes())
@@ -148,12 +152,12 @@ impl Vector for Words {
     }
 
     #[inline]
-    fn to_row(self) -> Row {
-        Row([self.bytes(); _])
+    fn to_line(self) -> TableLine {
+        TableLine([self.bytes(); _])
     }
 }
 
-impl Lanes for Portable {
+impl Simd for Portable {
     type Vector = Words;
     type Narrow = Self;
 

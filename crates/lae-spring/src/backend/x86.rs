@@ -1,28 +1,46 @@
 //! AVX2 and AVX-512: two lanes and four.
 
-use super::{Choice, Lane, Lanes, Row, Vector};
+use super::{Choice, Lane, Simd, TableLine, Vector};
 use core::{
     arch::x86_64::*,
+    mem::transmute,
     ops::{BitAnd, BitXor},
 };
-use lanes::cpu::{Avx2, Avx512Clmul};
+use cpu::{
+    Avx2, Avx512Clmul,
+    bytes::{array_at, array_at_mut},
+};
 
-macro_rules! binary {
-    ($($method:ident = $intrinsic:ident),+) => {$(
-        #[inline(always)]
-        fn $method(self, other: Self) -> Self {
-            // SAFETY: `self` proves the features.
-            Self(unsafe { $intrinsic(self.0, other.0) })
-        }
-    )+};
-}
+/// Shuffles of four parts.
+const SWAP_HALVES: i32 = 0b01_00_11_10;
+const SWAP_NEIGHBOURS: i32 = 0b10_11_00_01;
 
-/// The two widths have most instructions under different names. `own` holds the methods that differ by more.
+/// The two widths have most instructions under different names, which each lists below. Its own methods follow those.
 macro_rules! width {
-    ($vector:ident($register:ty), $lanes:literal lanes, proved by $token:ident:
-     $xor:ident $and:ident $add8:ident $add:ident $sub:ident $mul_low:ident $mul_high:ident $shuffle:ident
-     [$shl16:ident $sar16:ident $shl64:ident $shr64:ident] [$lower:ident $upper:ident]
-     [$broadcast:ident $set16:ident $load:ident $store:ident] own { $($own:item)+ }) => {
+    (
+        $vector:ident {
+            register: $register:ty,
+            lanes: $lanes:literal,
+            token: $token:ident,
+            xor: $xor:ident,
+            and: $and:ident,
+            add_u8: $add8:ident,
+            add_i16: $add:ident,
+            sub_i16: $sub:ident,
+            mul_low_i16: $mul_low:ident,
+            mul_high_i16: $mul_high:ident,
+            shuffle_bytes: $shuffle:ident,
+            shift_up_i16: $shl16:ident,
+            shift_down_i16: $sar16:ident,
+            shift_up_u64: $shl64:ident,
+            shift_down_u64: $shr64:ident,
+            zip_lower_i16: $lower:ident,
+            zip_upper_i16: $upper:ident,
+            splat_lane: $broadcast:ident,
+            splat_i16: $set16:ident,
+            $($own:item)+
+        }
+    ) => {
         #[doc = concat!("Made only from a proof of `", stringify!($token), "`'s features.")]
         #[derive(Clone, Copy)]
         pub struct $vector($register);
@@ -68,28 +86,28 @@ macro_rules! width {
             }
 
             #[inline(always)]
-            fn to_row(self) -> Row {
-                let mut row = Row::ZERO;
-                // SAFETY: `self` proves the features, and a row is as long as the widest store.
-                unsafe { $store(row.0.as_mut_ptr().cast(), self.0) };
-                row
+            fn to_line(self) -> TableLine {
+                let mut line = TableLine::ZERO;
+                // SAFETY: both types are plain data of one size.
+                *array_at_mut(&mut line.0, 0) = unsafe { transmute::<Self, [Lane; $lanes]>(self) };
+                line
             }
         }
 
-        impl Lanes for $token {
+        impl Simd for $token {
             type Vector = $vector;
             type Narrow = Avx2;
 
             #[inline(always)]
             fn splat(self, lane: &Lane) -> $vector {
-                // SAFETY: `self` proves the features, and the lane is as long as the load.
-                $vector(unsafe { $broadcast(_mm_loadu_si128(lane.as_ptr().cast())) })
+                // SAFETY: `self` proves the features, and a lane is a valid `__m128i`.
+                $vector(unsafe { $broadcast(transmute::<Lane, __m128i>(*lane)) })
             }
 
             #[inline(always)]
             fn load(self, lanes: &[Lane]) -> $vector {
-                // SAFETY: `self` proves the features, and the slice is as long as the load.
-                $vector(unsafe { $load(lanes[..$lanes].as_ptr().cast()) })
+                // SAFETY: both types are plain data of one size, and `self` is the proof.
+                unsafe { transmute::<[Lane; $lanes], $vector>(*array_at(lanes, 0)) }
             }
 
             #[inline(always)]
@@ -106,81 +124,105 @@ macro_rules! cyclic_product {
     ($a:expr, $b:expr, $clmul:ident, $xor:ident, $shuffle:ident) => {{
         let (a, b) = ($a, $b);
         let middle = $xor($clmul::<0x01>(a, b), $clmul::<0x10>(a, b));
-        $xor($xor($clmul::<0x00>(a, b), $clmul::<0x11>(a, b)), $shuffle::<0b01_00_11_10>(middle))
+        $xor($xor($clmul::<0x00>(a, b), $clmul::<0x11>(a, b)), $shuffle::<SWAP_HALVES>(middle))
     }};
 }
 
-width! {
-    Ymm(__m256i), 2 lanes, proved by Avx2:
-    _mm256_xor_si256 _mm256_and_si256 _mm256_add_epi8 _mm256_add_epi16 _mm256_sub_epi16
-    _mm256_mullo_epi16 _mm256_mulhi_epi16 _mm256_shuffle_epi8
-    [_mm256_sll_epi16 _mm256_sra_epi16 _mm256_sll_epi64 _mm256_srl_epi64]
-    [_mm256_unpacklo_epi16 _mm256_unpackhi_epi16]
-    [_mm256_broadcastsi128_si256 _mm256_set1_epi16 _mm256_loadu_si256 _mm256_storeu_si256]
-    own {
-        type Choice = Self;
+width!(Ymm {
+    register: __m256i,
+    lanes: 2,
+    token: Avx2,
+    xor: _mm256_xor_si256,
+    and: _mm256_and_si256,
+    add_u8: _mm256_add_epi8,
+    add_i16: _mm256_add_epi16,
+    sub_i16: _mm256_sub_epi16,
+    mul_low_i16: _mm256_mullo_epi16,
+    mul_high_i16: _mm256_mulhi_epi16,
+    shuffle_bytes: _mm256_shuffle_epi8,
+    shift_up_i16: _mm256_sll_epi16,
+    shift_down_i16: _mm256_sra_epi16,
+    shift_up_u64: _mm256_sll_epi64,
+    shift_down_u64: _mm256_srl_epi64,
+    zip_lower_i16: _mm256_unpacklo_epi16,
+    zip_upper_i16: _mm256_unpackhi_epi16,
+    splat_lane: _mm256_broadcastsi128_si256,
+    splat_i16: _mm256_set1_epi16,
 
-        #[inline(always)]
-        fn has_bit(self, bit: Self) -> Self {
-            // SAFETY: `self` proves AVX2.
-            Self(unsafe { _mm256_cmpeq_epi8((self & bit).0, bit.0) })
-        }
+    type Choice = Self;
 
-        #[inline(always)]
-        fn cyclic_product(self, other: Self) -> Self {
-            // SAFETY: `self` proves AVX2 and PCLMULQDQ.
-            Self(unsafe {
-                let (a, b) = (_mm256_castsi256_si128(self.0), _mm256_castsi256_si128(other.0));
-                let (c, d) = (_mm256_extracti128_si256::<1>(self.0), _mm256_extracti128_si256::<1>(other.0));
-                _mm256_setr_m128i(
-                    cyclic_product!(a, b, _mm_clmulepi64_si128, _mm_xor_si128, _mm_shuffle_epi32),
-                    cyclic_product!(c, d, _mm_clmulepi64_si128, _mm_xor_si128, _mm_shuffle_epi32),
-                )
-            })
-        }
-
-        #[inline(always)]
-        fn swap_lanes(self, _: usize) -> Self {
-            // SAFETY: `self` proves AVX2.
-            Self(unsafe { _mm256_permute4x64_epi64::<0b01_00_11_10>(self.0) })
-        }
+    #[inline(always)]
+    fn has_bit(self, bit: Self) -> Self {
+        // SAFETY: `self` proves AVX2.
+        Self(unsafe { _mm256_cmpeq_epi8((self & bit).0, bit.0) })
     }
-}
 
-width! {
-    Zmm(__m512i), 4 lanes, proved by Avx512Clmul:
-    _mm512_xor_si512 _mm512_and_si512 _mm512_add_epi8 _mm512_add_epi16 _mm512_sub_epi16
-    _mm512_mullo_epi16 _mm512_mulhi_epi16 _mm512_shuffle_epi8
-    [_mm512_sll_epi16 _mm512_sra_epi16 _mm512_sll_epi64 _mm512_srl_epi64]
-    [_mm512_unpacklo_epi16 _mm512_unpackhi_epi16]
-    [_mm512_broadcast_i32x4 _mm512_set1_epi16 _mm512_loadu_si512 _mm512_storeu_si512]
-    own {
-        type Choice = Opmask;
-
-        #[inline(always)]
-        fn has_bit(self, bit: Self) -> Opmask {
-            // SAFETY: `self` proves AVX-512.
-            Opmask(unsafe { _mm512_test_epi8_mask(self.0, bit.0) })
-        }
-
-        #[inline(always)]
-        fn cyclic_product(self, other: Self) -> Self {
-            // SAFETY: `self` proves AVX-512 and VPCLMULQDQ.
-            Self(unsafe { cyclic_product!(self.0, other.0, _mm512_clmulepi64_epi128, _mm512_xor_si512, _mm512_shuffle_epi32) })
-        }
-
-        #[inline(always)]
-        fn swap_lanes(self, distance: usize) -> Self {
-            // SAFETY: `self` proves AVX-512.
-            Self(unsafe {
-                match distance {
-                    1 => _mm512_shuffle_i64x2::<0b10_11_00_01>(self.0, self.0),
-                    _ => _mm512_shuffle_i64x2::<0b01_00_11_10>(self.0, self.0),
-                }
-            })
-        }
+    #[inline(always)]
+    fn cyclic_product(self, other: Self) -> Self {
+        // SAFETY: `self` proves AVX2 and PCLMULQDQ.
+        Self(unsafe {
+            let [a, b] = [_mm256_castsi256_si128(self.0), _mm256_castsi256_si128(other.0)];
+            let [c, d] = [_mm256_extracti128_si256::<1>(self.0), _mm256_extracti128_si256::<1>(other.0)];
+            _mm256_setr_m128i(
+                cyclic_product!(a, b, _mm_clmulepi64_si128, _mm_xor_si128, _mm_shuffle_epi32),
+                cyclic_product!(c, d, _mm_clmulepi64_si128, _mm_xor_si128, _mm_shuffle_epi32),
+            )
+        })
     }
-}
+
+    #[inline(always)]
+    fn swap_lanes(self, _: usize) -> Self {
+        // SAFETY: `self` proves AVX2.
+        Self(unsafe { _mm256_permute4x64_epi64::<SWAP_HALVES>(self.0) })
+    }
+});
+
+width!(Zmm {
+    register: __m512i,
+    lanes: 4,
+    token: Avx512Clmul,
+    xor: _mm512_xor_si512,
+    and: _mm512_and_si512,
+    add_u8: _mm512_add_epi8,
+    add_i16: _mm512_add_epi16,
+    sub_i16: _mm512_sub_epi16,
+    mul_low_i16: _mm512_mullo_epi16,
+    mul_high_i16: _mm512_mulhi_epi16,
+    shuffle_bytes: _mm512_shuffle_epi8,
+    shift_up_i16: _mm512_sll_epi16,
+    shift_down_i16: _mm512_sra_epi16,
+    shift_up_u64: _mm512_sll_epi64,
+    shift_down_u64: _mm512_srl_epi64,
+    zip_lower_i16: _mm512_unpacklo_epi16,
+    zip_upper_i16: _mm512_unpackhi_epi16,
+    splat_lane: _mm512_broadcast_i32x4,
+    splat_i16: _mm512_set1_epi16,
+
+    type Choice = Opmask;
+
+    #[inline(always)]
+    fn has_bit(self, bit: Self) -> Opmask {
+        // SAFETY: `self` proves AVX-512.
+        Opmask(unsafe { _mm512_test_epi8_mask(self.0, bit.0) })
+    }
+
+    #[inline(always)]
+    fn cyclic_product(self, other: Self) -> Self {
+        // SAFETY: `self` proves AVX-512 and VPCLMULQDQ.
+        Self(unsafe { cyclic_product!(self.0, other.0, _mm512_clmulepi64_epi128, _mm512_xor_si512, _mm512_shuffle_epi32) })
+    }
+
+    #[inline(always)]
+    fn swap_lanes(self, distance: usize) -> Self {
+        // SAFETY: `self` proves AVX-512.
+        Self(unsafe {
+            match distance {
+                1 => _mm512_shuffle_i64x2::<SWAP_NEIGHBOURS>(self.0, self.0),
+                _ => _mm512_shuffle_i64x2::<SWAP_HALVES>(self.0, self.0),
+            }
+        })
+    }
+});
 
 /// A bit for each byte, which makes a choice cost no instruction of its own.
 #[derive(Clone, Copy)]

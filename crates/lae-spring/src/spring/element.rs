@@ -4,10 +4,19 @@ use super::{
     modular::exponentiate,
     transform::{Values, parities, reverse},
 };
-use crate::backend::{Choice, Lane, Lanes, Vector, WIDEST};
+use crate::backend::{Choice, Lane, Simd, Vector, WIDEST};
 
 /// The bytes that one takes in a key.
 pub const ELEMENT_LEN: usize = 144;
+
+/// Which of a key's elements one is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// a, the factor of every product.
+    A,
+    /// An s_j, which a bit of the input selects.
+    S,
+}
 
 /// One in memory (`V` = [`Lane`]), or one in each lane of a vector.
 #[derive(Clone, Copy)]
@@ -23,7 +32,7 @@ impl Element<Lane> {
     pub const ZEROED: Self = Self { logs: [[0; 16]; 8], binary: [0; 16] };
     pub const ONE: Self = Self { binary: 1u128.to_le_bytes(), ..Self::ZEROED };
 
-    pub fn parse(bytes: &[u8; ELEMENT_LEN], is_a: bool) -> Self {
+    pub fn parse(bytes: &[u8; ELEMENT_LEN], kind: Kind) -> Self {
         let mut element = Self::ZEROED;
         for place in 0..128 {
             element.logs[place % 16 / 2][place / 16 * 2 + place % 2] = bytes[reverse(place)];
@@ -31,17 +40,17 @@ impl Element<Lane> {
         let given = u128::from_be_bytes(bytes.as_chunks().0[8]) & !1;
         // Folding, since a count of ones may use a table.
         let parity = (0..7).fold(given, |sum, step| sum ^ sum >> (1 << step));
-        element.binary = (given | !parity & 1).rotate_left((!is_a).into()).to_le_bytes();
+        element.binary = (given | !parity & 1).rotate_left(u32::from(kind == Kind::S)).to_le_bytes();
         element
     }
 
     #[inline(always)]
-    pub fn splat<L: Lanes>(&self, lanes: L) -> Element<L::Vector> {
-        let mut logs = [lanes.words(0); 8];
-        for (vector, lane) in logs.iter_mut().zip(&self.logs) {
-            *vector = lanes.splat(lane);
-        }
-        Element { logs, binary: lanes.splat(&self.binary) }
+    pub fn splat<S: Simd>(&self, simd: S) -> Element<S::Vector> {
+        let mut logs = [simd.words(0); 8];
+        cpu::unrolled!(for index in 0..8 {
+            logs[index] = simd.splat(&self.logs[index]);
+        });
+        Element { logs, binary: simd.splat(&self.binary) }
     }
 }
 
@@ -49,18 +58,18 @@ impl<V: Vector> Element<V> {
     /// The first lane's.
     #[inline(always)]
     pub fn store(&self) -> Element<Lane> {
-        let mut stored = Element { binary: self.binary.to_row().0[0], ..Element::ZEROED };
-        for (lane, vector) in stored.logs.iter_mut().zip(&self.logs) {
-            *lane = vector.to_row().0[0];
-        }
+        let mut stored = Element { binary: self.binary.to_line().0[0], ..Element::ZEROED };
+        cpu::unrolled!(for index in 0..8 {
+            stored.logs[index] = self.logs[index].to_line().0[0];
+        });
         stored
     }
 
     #[inline(always)]
     pub fn times(mut self, other: &Self) -> Self {
-        for (ours, theirs) in self.logs.iter_mut().zip(&other.logs) {
-            *ours = ours.add_bytes(*theirs);
-        }
+        cpu::unrolled!(for index in 0..8 {
+            self.logs[index] = self.logs[index].add_bytes(other.logs[index]);
+        });
         self.binary = self.binary.cyclic_product(other.binary);
         self
     }
@@ -68,42 +77,45 @@ impl<V: Vector> Element<V> {
     /// The product of all the lanes, in each of them.
     #[inline(always)]
     pub fn product_of_lanes(mut self) -> Self {
-        for level in 0..V::LANES.ilog2() {
-            let mut swapped = self;
-            for vector in &mut swapped.logs {
-                *vector = vector.swap_lanes(1 << level);
+        cpu::unrolled!(for level in 0..2 {
+            let distance = 1 << level;
+            if distance < V::LANES {
+                let mut swapped = self;
+                cpu::unrolled!(for index in 0..8 {
+                    swapped.logs[index] = self.logs[index].swap_lanes(distance);
+                });
+                swapped.binary = self.binary.swap_lanes(distance);
+                self = self.times(&swapped);
             }
-            swapped.binary = swapped.binary.swap_lanes(1 << level);
-            self = self.times(&swapped);
-        }
+        });
         self
     }
 
     /// Takes lane `index` from `other`.
     #[inline(always)]
-    pub fn set_lane<L: Lanes<Vector = V>>(&mut self, lanes: L, index: usize, other: &Self) {
+    pub fn set_lane<S: Simd<Vector = V>>(&mut self, simd: S, index: usize, other: &Self) {
         const TRACK: [Lane; 2 * WIDEST - 1] =
             [[0; 16], [0; 16], [0; 16], [0xff; 16], [0; 16], [0; 16], [0; 16]];
-        let chosen = lanes.load(&TRACK[WIDEST - 1 - index % V::LANES..]);
-        for (ours, theirs) in self.logs.iter_mut().zip(&other.logs) {
-            *ours = chosen.select(*ours, *theirs);
-        }
+        let chosen = simd.load(&TRACK[WIDEST - 1 - index % V::LANES..]);
+        cpu::unrolled!(for vector in 0..8 {
+            self.logs[vector] = chosen.select(self.logs[vector], other.logs[vector]);
+        });
         self.binary = chosen.select(self.binary, other.binary);
     }
 
     /// Its values modulo 257.
     #[inline(always)]
-    pub fn values<L: Lanes<Vector = V>>(&self, lanes: L) -> Values<V> {
+    pub fn values<S: Simd<Vector = V>>(&self, simd: S) -> Values<V> {
         let mut values = [self.binary; 16];
-        for (pair, logs) in values.as_chunks_mut().0.iter_mut().zip(&self.logs) {
-            *pair = exponentiate(lanes, *logs);
-        }
+        cpu::unrolled!(for index in 0..8 {
+            [values[2 * index], values[2 * index + 1]] = exponentiate(simd, self.logs[index]);
+        });
         values
     }
 }
 
 /// SPRING's output for each lane's element, given modulo 257 and modulo 2.
 #[inline(always)]
-pub fn round<L: Lanes>(lanes: L, values: Values<L::Vector>, binary: L::Vector) -> [Lane; WIDEST] {
-    ((parities(lanes, values) ^ binary) & lanes.splat(&(!1u128).to_le_bytes())).to_row().0
+pub fn round<S: Simd>(simd: S, values: Values<S::Vector>, binary: S::Vector) -> [Lane; WIDEST] {
+    ((parities(simd, values) ^ binary) & simd.splat(&(!1u128).to_le_bytes())).to_line().0
 }

@@ -1,15 +1,17 @@
 //! Arithmetic modulo 257, on words that are only partly reduced.
 
-use crate::backend::{Lane, Lanes, Vector};
+use crate::backend::{Lane, Simd, Vector};
 
 /// The inverse of 257 modulo 2^16.
 const INVERSE: i16 = -255;
 
 /// 3^`exponent`, from -128 to 128. The exponent is public.
 pub const fn power_of_three(exponent: usize) -> i16 {
-    let (mut power, mut steps) = (1, exponent % 256);
+    let mut power = 1;
+    let mut steps = exponent % 256;
     while steps > 0 {
-        (power, steps) = (power * 3 % 257, steps - 1);
+        power = power * 3 % 257;
+        steps -= 1;
     }
     (power + 128) % 257 - 128
 }
@@ -20,7 +22,8 @@ pub struct Factor<V>([V; 2]);
 
 impl Factor<Lane> {
     pub const fn constant(words: [i16; 8]) -> Self {
-        let (mut lanes, mut index) = ([[0; 16]; 2], 0);
+        let mut lanes = [[0; 16]; 2];
+        let mut index = 0;
         while index < 8 {
             [lanes[0][2 * index], lanes[0][2 * index + 1]] = words[index].to_le_bytes();
             [lanes[1][2 * index], lanes[1][2 * index + 1]] = words[index].wrapping_mul(INVERSE).to_le_bytes();
@@ -30,48 +33,53 @@ impl Factor<Lane> {
     }
 
     #[inline(always)]
-    pub fn splat<L: Lanes>(&self, lanes: L) -> Factor<L::Vector> {
-        Factor([lanes.splat(&self.0[0]), lanes.splat(&self.0[1])])
+    pub fn splat<S: Simd>(&self, simd: S) -> Factor<S::Vector> {
+        Factor([simd.splat(&self.0[0]), simd.splat(&self.0[1])])
     }
 }
 
 impl<V: Vector> Factor<V> {
     #[inline(always)]
-    pub fn new<L: Lanes<Vector = V>>(lanes: L, words: V) -> Self {
-        Self([words, words.mul_low(lanes.words(INVERSE))])
+    pub fn new<S: Simd<Vector = V>>(simd: S, words: V) -> Self {
+        Self([words, words.mul_low(simd.words(INVERSE))])
     }
 
     /// Montgomery's product, which needs no correction because 2^16 = 1. Its size is at most 129 plus the plain
     /// product's over 2^16.
     #[inline(always)]
-    pub fn times<L: Lanes<Vector = V>>(self, lanes: L, words: V) -> V {
-        words.mul_high(self.0[0]).sub(words.mul_low(self.0[1]).mul_high(lanes.words(257)))
+    pub fn times<S: Simd<Vector = V>>(self, simd: S, words: V) -> V {
+        words.mul_high(self.0[0]).sub(words.mul_low(self.0[1]).mul_high(simd.words(257)))
     }
 }
 
 /// 3^(`first` + `step`·i) for each i, as signed bytes.
 const fn powers(first: usize, step: usize) -> Lane {
-    let (mut table, mut index) = ([0; 16], 0);
+    let mut table = [0; 16];
+    let mut index = 0;
     while index < 16 {
         let power = power_of_three(first + step * index);
         assert!(power != 128);
-        (table[index], index) = (power as u8, index + 1);
+        table[index] = power as u8;
+        index += 1;
     }
     table
 }
 
 /// 3^e for each secret byte e: the even bytes' powers, and the odd bytes'. Each is at most 129 in size.
 #[inline(always)]
-pub fn exponentiate<L: Lanes>(lanes: L, exponents: L::Vector) -> [L::Vector; 2] {
+pub fn exponentiate<S: Simd>(simd: S, exponents: S::Vector) -> [S::Vector; 2] {
     // The powers of 3^16 include 128, which is no signed byte. So one factor of 3 moves between the tables.
-    let nibble = lanes.words(0x0f0f);
-    let low = lanes.splat(const { &powers(255, 1) }).look_up(exponents & nibble);
-    let high = lanes.splat(const { &powers(1, 16) }).look_up(exponents.shift_words(-4) & nibble);
+    let nibble = simd.words(0x0f0f);
+    let low = simd.splat(const { &powers(255, 1) }).look_up(exponents & nibble);
+    let high = simd.splat(const { &powers(1, 16) }).look_up(exponents.shift_words(-4) & nibble);
     let mut halves = [low; 2];
-    for (half, up) in halves.iter_mut().zip([8, 0]) {
-        *half = Factor::new(lanes, low.shift_words(up).shift_words(-8))
-            .times(lanes, high.shift_words(up).shift_words(-8));
-    }
+    cpu::unrolled!(for half in 0..2 {
+        // The chosen byte goes to the top of its word, and comes down with its sign.
+        let up = if half == 0 { 8 } else { 0 };
+        let low = low.shift_words(up).shift_words(-8);
+        let high = high.shift_words(up).shift_words(-8);
+        halves[half] = Factor::new(simd, low).times(simd, high);
+    });
     halves
 }
 
@@ -79,17 +87,17 @@ pub fn exponentiate<L: Lanes>(lanes: L, exponents: L::Vector) -> [L::Vector; 2] 
 ///
 /// An even b has its half within 64 of a multiple of 257, and multiplying by 255 scales 257 to 2^16 - 1.
 #[inline(always)]
-pub fn parity_of_double<L: Lanes>(lanes: L, words: L::Vector) -> L::Vector {
-    words.mul_low(lanes.words(255)).add(lanes.words(1 << 14))
+pub fn parity_of_double<S: Simd>(simd: S, words: S::Vector) -> S::Vector {
+    words.mul_low(simd.words(255)).add(simd.words(1 << 14))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use lanes::cpu::Portable;
+    use cpu::Portable;
 
     fn first(vector: impl Vector) -> i32 {
-        i16::from_le_bytes(vector.to_row().0[0].as_chunks().0[0]).into()
+        i16::from_le_bytes(vector.to_line().0[0].as_chunks().0[0]).into()
     }
 
     #[test]

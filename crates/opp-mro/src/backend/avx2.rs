@@ -2,7 +2,15 @@
 
 use super::{Lanes, Row, Words};
 use core::{arch::x86_64::*, mem::transmute, ops::BitXor};
-use lanes::cpu::Avx2;
+use cpu::Avx2;
+
+/// The shuffle of 32-bit words that rotates each 64-bit one by 32.
+pub(super) const SWAP_HALVES: i32 = 0b10_11_00_01;
+
+/// Which 128-bit halves of two vectors to put together.
+const BOTH_LOWER: i32 = 0x20;
+const BOTH_UPPER: i32 = 0x31;
+const UPPER_THEN_LOWER: i32 = 0x21;
 
 /// Made only from a proof of AVX2, and of AVX-512VL too if `ROTATES`.
 #[derive(Clone, Copy)]
@@ -36,10 +44,11 @@ impl<const ROTATES: bool> Words for Ymm<ROTATES> {
         // SAFETY: `self` proves AVX2, and AVX-512VL if `ROTATES`.
         Self(unsafe {
             if bits == 32 {
-                _mm256_shuffle_epi32::<0b10_11_00_01>(self.0)
+                _mm256_shuffle_epi32::<SWAP_HALVES>(self.0)
             } else if ROTATES {
                 _mm256_rorv_epi64(self.0, _mm256_set1_epi64x(bits.into()))
             } else if bits.is_multiple_of(8) {
+                // Rotating the bytes' own indices gives the shuffle that rotates the bytes.
                 let low = 0x0706_0504_0302_0100_i64.rotate_right(bits);
                 let high = low + 0x0808_0808_0808_0808;
                 _mm256_shuffle_epi8(self.0, _mm256_setr_epi64x(low, high, low, high))
@@ -64,7 +73,7 @@ impl<const ROTATES: bool> Row for Ymm<ROTATES> {
     fn window(self, next: Self, start: usize) -> Self {
         // SAFETY: `self` proves AVX2.
         Self(unsafe {
-            let middle = _mm256_permute2x128_si256::<0x21>(self.0, next.0);
+            let middle = _mm256_permute2x128_si256::<UPPER_THEN_LOWER>(self.0, next.0);
             match start {
                 1 => _mm256_alignr_epi8::<8>(middle, self.0),
                 2 => middle,
@@ -98,8 +107,8 @@ impl Lanes<4> for Avx2 {
 
     #[inline(always)]
     fn load(self, bytes: &[u8; 32]) -> Self::Row {
-        // SAFETY: `self` proves AVX2, and `bytes` is as long as the load.
-        Ymm(unsafe { _mm256_loadu_si256(bytes.as_ptr().cast()) })
+        // SAFETY: both types are 32 bytes of plain data.
+        Ymm(unsafe { transmute::<[u8; 32], __m256i>(*bytes) })
     }
 
     #[inline(always)]
@@ -111,13 +120,15 @@ impl Lanes<4> for Avx2 {
     fn rows_to_slices(self, [a, b, c, d]: [Self::Row; 4]) -> [Self::Slice; 4] {
         // SAFETY: `self` proves AVX2.
         unsafe {
-            let (even_ab, odd_ab) = (_mm256_unpacklo_epi64(a.0, b.0), _mm256_unpackhi_epi64(a.0, b.0));
-            let (even_cd, odd_cd) = (_mm256_unpacklo_epi64(c.0, d.0), _mm256_unpackhi_epi64(c.0, d.0));
+            let even_ab = _mm256_unpacklo_epi64(a.0, b.0);
+            let odd_ab = _mm256_unpackhi_epi64(a.0, b.0);
+            let even_cd = _mm256_unpacklo_epi64(c.0, d.0);
+            let odd_cd = _mm256_unpackhi_epi64(c.0, d.0);
             [
-                Ymm(_mm256_permute2x128_si256::<0x20>(even_ab, even_cd)),
-                Ymm(_mm256_permute2x128_si256::<0x20>(odd_ab, odd_cd)),
-                Ymm(_mm256_permute2x128_si256::<0x31>(even_ab, even_cd)),
-                Ymm(_mm256_permute2x128_si256::<0x31>(odd_ab, odd_cd)),
+                Ymm(_mm256_permute2x128_si256::<BOTH_LOWER>(even_ab, even_cd)),
+                Ymm(_mm256_permute2x128_si256::<BOTH_LOWER>(odd_ab, odd_cd)),
+                Ymm(_mm256_permute2x128_si256::<BOTH_UPPER>(even_ab, even_cd)),
+                Ymm(_mm256_permute2x128_si256::<BOTH_UPPER>(odd_ab, odd_cd)),
             ]
         }
     }

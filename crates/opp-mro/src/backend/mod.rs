@@ -13,38 +13,40 @@ mod avx512;
 mod neon;
 mod portable;
 
-use crate::{
-    block::Block,
-    permutation::{FORWARD, permute_batch, permute_rows},
-};
 use core::ops::BitXor;
-use lanes::{
-    Buf,
-    bytes::{load_short, store_short},
-    cpu::{Backend, Token, has_quick_vectors},
+use cpu::{
+    Backend, Buf, Token,
+    bytes::{array_at, array_at_mut, load_short, store_short},
+    unrolled,
 };
+
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+pub use avx512::EightLanes;
+
+/// The bytes in a block.
+pub const BLOCK_LEN: usize = 128;
+/// The bytes in a row.
+pub const ROW_LEN: usize = 32;
 
 #[inline]
 pub fn best() -> Backend {
-    lanes::best!([Avx512, Avx2], [Neon])
+    cpu::best!([Avx512, Avx2], [Neon])
 }
 
+/// Evaluates `body` in a kernel, with `lanes` bound to a back end's token.
 macro_rules! dispatch {
-    ($key:expr, |$lanes:ident| $body:expr) => {
-        lanes::dispatch!($key.backend, [Avx512, Avx2], [Neon], |$lanes| $body)
+    ($backend:expr, |$lanes:ident| $body:expr) => {
+        cpu::dispatch!($backend, [Avx512, Avx2], [Neon], |$lanes| $body)
     };
 }
 
-/// The back end for one block at a time, where only latency counts.
-#[inline]
-pub fn best_for_chains() -> Backend {
-    if has_quick_vectors() { best() } else { Backend::Portable }
-}
-
-macro_rules! dispatch_chain {
-    ($key:expr, |$lanes:ident| $body:expr) => {
-        lanes::dispatch!($key.chain_backend, [Avx512, Avx2], [], |$lanes| $body)
-    };
+/// What is written over the input.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Output {
+    /// The blocks themselves.
+    Blocks,
+    /// The input XOR the blocks.
+    Stream,
 }
 
 /// Word-by-word arithmetic. A value exists only if the CPU can work on it.
@@ -67,9 +69,9 @@ impl<W: Words, const COUNT: usize> BitXor for Several<W, COUNT> {
 
     #[inline(always)]
     fn bitxor(mut self, other: Self) -> Self {
-        for index in 0..COUNT {
+        unrolled!(for index in 0..COUNT {
             self.0[index] = self.0[index] ^ other.0[index];
-        }
+        });
         self
     }
 }
@@ -79,25 +81,25 @@ impl<W: Words, const COUNT: usize> Words for Several<W, COUNT> {
 
     #[inline(always)]
     fn add(mut self, other: Self) -> Self {
-        for index in 0..COUNT {
+        unrolled!(for index in 0..COUNT {
             self.0[index] = self.0[index].add(other.0[index]);
-        }
+        });
         self
     }
 
     #[inline(always)]
     fn sub(mut self, other: Self) -> Self {
-        for index in 0..COUNT {
+        unrolled!(for index in 0..COUNT {
             self.0[index] = self.0[index].sub(other.0[index]);
-        }
+        });
         self
     }
 
     #[inline(always)]
     fn rotr(mut self, bits: u32) -> Self {
-        for index in 0..COUNT {
+        unrolled!(for index in 0..COUNT {
             self.0[index] = self.0[index].rotr(bits);
-        }
+        });
         self
     }
 }
@@ -108,7 +110,7 @@ pub trait Row: Words {
     /// Words `start` to `start + 3` of `self` followed by `next`, for `start` from 1 to 3.
     fn window(self, next: Self, start: usize) -> Self;
     fn words(self) -> [u64; 4];
-    fn bytes(self) -> [u8; 32];
+    fn bytes(self) -> [u8; ROW_LEN];
 }
 
 /// A back end that slices `N` blocks at a time.
@@ -117,7 +119,7 @@ pub trait Lanes<const N: usize>: Token {
     type Row: Row;
 
     fn row(self, words: [u64; 4]) -> Self::Row;
-    fn load(self, bytes: &[u8; 32]) -> Self::Row;
+    fn load(self, bytes: &[u8; ROW_LEN]) -> Self::Row;
     fn slice(self, words: [u64; N]) -> Self::Slice;
     /// The same row of `N` blocks, as four slices.
     fn rows_to_slices(self, rows: [Self::Row; N]) -> [Self::Slice; 4];
@@ -126,46 +128,30 @@ pub trait Lanes<const N: usize>: Token {
     /// One half of each of the first `N` blocks of `bytes`, as eight slices.
     #[inline(always)]
     fn read_half(self, bytes: &[u8], half: usize) -> [Self::Slice; 8] {
-        let (mut slices, stored) = ([self.slice([0; N]); 8], &bytes.as_chunks().0[..4 * N]);
-        for row in 0..2 {
+        let mut slices = [self.slice([0; N]); 8];
+        unrolled!(for row in 0..2 {
             let mut rows = [self.row([0; 4]); N];
-            for (block, loaded) in rows.iter_mut().enumerate() {
-                *loaded = self.load(&stored[4 * block + 2 * half + row]);
-            }
-            slices.as_chunks_mut().0[row] = self.rows_to_slices(rows);
-        }
+            unrolled!(for block in 0..N {
+                rows[block] = self.load(array_at(bytes, block * BLOCK_LEN + (2 * half + row) * ROW_LEN));
+            });
+            *array_at_mut(&mut slices, 4 * row) = self.rows_to_slices(rows);
+        });
         slices
     }
 
-    /// Writes such halves, XOR the input's if `AS_STREAM`.
+    /// Writes such halves.
     #[inline(always)]
-    fn write_half<const AS_STREAM: bool>(
-        self,
-        slices: [Self::Slice; 8],
-        buffer: &mut Buf<'_, '_>,
-        half: usize,
-    ) {
-        for (row, slices) in slices.as_chunks().0.iter().enumerate() {
-            for (block, mut output) in self.slices_to_rows(*slices).into_iter().enumerate() {
-                let place = 4 * block + 2 * half + row;
-                if AS_STREAM {
-                    output = output ^ self.load(&buffer.get_in().as_chunks().0[place]);
+    fn write_half(self, slices: [Self::Slice; 8], output: Output, buffer: &mut Buf<'_, '_>, half: usize) {
+        unrolled!(for row in 0..2 {
+            let mut rows = self.slices_to_rows(*array_at(&slices, 4 * row));
+            unrolled!(for block in 0..N {
+                let offset = block * BLOCK_LEN + (2 * half + row) * ROW_LEN;
+                if output == Output::Stream {
+                    rows[block] = rows[block] ^ self.load(array_at(buffer.get_in(), offset));
                 }
-                buffer.get_out().as_chunks_mut().0[place] = output.bytes();
-            }
-        }
-    }
-
-    /// P on one block.
-    #[inline(always)]
-    fn permute(self, rounds: u64, block: Block<Self::Row>) -> Block<Self::Row> {
-        permute_rows::<_, 1, FORWARD>(rounds, [block])[0]
-    }
-
-    /// Permutes up to `N` blocks side by side.
-    #[inline(always)]
-    fn permute_several<const INVERSE: bool>(self, rounds: u64, blocks: &mut [Block<Self::Row>]) {
-        permute_batch::<Self, N, INVERSE>(self, rounds, blocks);
+                *array_at_mut(buffer.get_out(), offset) = rows[block].bytes();
+            });
+        });
     }
 
     /// Under 32 bytes, then the byte `marker`, then zeros.

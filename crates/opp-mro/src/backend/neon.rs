@@ -2,7 +2,7 @@
 
 use super::{Lanes, Row, Words};
 use core::{arch::aarch64::*, mem::transmute, ops::BitXor};
-use lanes::cpu::Neon;
+use cpu::Neon;
 
 #[derive(Clone, Copy)]
 pub struct Pair(uint64x2_t);
@@ -53,7 +53,7 @@ impl Words for Pair {
 
     #[inline(always)]
     fn rotr(self, bits: u32) -> Self {
-        if bits % 8 != 0 {
+        if !bits.is_multiple_of(8) {
             return self.shift(-i64::from(bits)).add(self.shift(64 - i64::from(bits)));
         }
         let low = 0x0706_0504_0302_0100_u64.rotate_right(bits);
@@ -67,9 +67,9 @@ impl Words for Pair {
 
 #[derive(Clone, Copy)]
 #[repr(C)]
-pub struct Quad(Pair, Pair);
+pub struct NeonRow(Pair, Pair);
 
-impl BitXor for Quad {
+impl BitXor for NeonRow {
     type Output = Self;
 
     #[inline(always)]
@@ -78,7 +78,7 @@ impl BitXor for Quad {
     }
 }
 
-impl Words for Quad {
+impl Words for NeonRow {
     #[inline(always)]
     fn add(self, other: Self) -> Self {
         Self(self.0.add(other.0), self.1.add(other.1))
@@ -95,7 +95,7 @@ impl Words for Quad {
     }
 }
 
-impl Row for Quad {
+impl Row for NeonRow {
     #[inline(always)]
     fn shl(self, bits: u32) -> Self {
         Self(self.0.shift(bits.into()), self.1.shift(bits.into()))
@@ -125,16 +125,16 @@ impl Row for Quad {
 
 impl Lanes<2> for Neon {
     type Slice = Pair;
-    type Row = Quad;
+    type Row = NeonRow;
 
     #[inline(always)]
-    fn row(self, words: [u64; 4]) -> Quad {
+    fn row(self, words: [u64; 4]) -> NeonRow {
         // SAFETY: both types are 32 bytes of plain data.
         unsafe { transmute(words) }
     }
 
     #[inline(always)]
-    fn load(self, bytes: &[u8; 32]) -> Quad {
+    fn load(self, bytes: &[u8; 32]) -> NeonRow {
         // SAFETY: both types are 32 bytes of plain data.
         unsafe { transmute(*bytes) }
     }
@@ -146,14 +146,16 @@ impl Lanes<2> for Neon {
     }
 
     #[inline(always)]
-    fn rows_to_slices(self, [first, second]: [Quad; 2]) -> [Pair; 4] {
-        let ([a, b], [c, d]) = (first.0.transpose(second.0), first.1.transpose(second.1));
+    fn rows_to_slices(self, [first, second]: [NeonRow; 2]) -> [Pair; 4] {
+        let [a, b] = first.0.transpose(second.0);
+        let [c, d] = first.1.transpose(second.1);
         [a, b, c, d]
     }
 
     #[inline(always)]
-    fn slices_to_rows(self, [a, b, c, d]: [Pair; 4]) -> [Quad; 2] {
-        let (low, high) = (a.transpose(b), c.transpose(d));
-        [Quad(low[0], high[0]), Quad(low[1], high[1])]
+    fn slices_to_rows(self, [a, b, c, d]: [Pair; 4]) -> [NeonRow; 2] {
+        let low = a.transpose(b);
+        let high = c.transpose(d);
+        [NeonRow(low[0], high[0]), NeonRow(low[1], high[1])]
     }
 }

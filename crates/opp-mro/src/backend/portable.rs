@@ -1,12 +1,11 @@
 //! One block at a time, in general registers.
 
-use super::{Lanes, Row, Words};
-use crate::{
-    block::{Block, Blocks},
-    permutation::{FORWARD, permute_slices},
+use super::{Lanes, ROW_LEN, Row, Several, Words};
+use cpu::{
+    Portable,
+    bytes::{array_at, array_at_mut},
+    unrolled,
 };
-use core::ops::BitXor;
-use lanes::cpu::Portable;
 
 impl Words for u64 {
     #[inline(always)]
@@ -25,54 +24,26 @@ impl Words for u64 {
     }
 }
 
-#[derive(Clone, Copy)]
-pub struct Quad([u64; 4]);
+/// A row is four such words.
+type PortableRow = Several<u64, 4>;
 
-impl Quad {
+impl Row for PortableRow {
     #[inline(always)]
-    fn zip(self, other: Self, op: impl Fn(u64, u64) -> u64) -> Self {
-        let ([a, b, c, d], [e, f, g, h]) = (self.0, other.0);
-        Self([op(a, e), op(b, f), op(c, g), op(d, h)])
-    }
-}
-
-impl BitXor for Quad {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitxor(self, other: Self) -> Self {
-        self.zip(other, u64::bitxor)
-    }
-}
-
-impl Words for Quad {
-    #[inline(always)]
-    fn add(self, other: Self) -> Self {
-        self.zip(other, u64::wrapping_add)
-    }
-
-    #[inline(always)]
-    fn sub(self, other: Self) -> Self {
-        self.zip(other, u64::wrapping_sub)
-    }
-
-    #[inline(always)]
-    fn rotr(self, bits: u32) -> Self {
-        self.zip(self, |word, _| word.rotate_right(bits))
-    }
-}
-
-impl Row for Quad {
-    #[inline(always)]
-    fn shl(self, bits: u32) -> Self {
-        self.zip(self, |word, _| word << bits)
+    fn shl(mut self, bits: u32) -> Self {
+        unrolled!(for index in 0..4 {
+            self.0[index] <<= bits;
+        });
+        self
     }
 
     #[inline(always)]
     fn window(self, next: Self, start: usize) -> Self {
-        let both = [self.0, next.0];
-        let words = both.as_flattened();
-        Self([words[start], words[start + 1], words[start + 2], words[start + 3]])
+        let ([_, b, c, d], [e, f, g, _]) = (self.0, next.0);
+        Self(match start {
+            1 => [b, c, d, e],
+            2 => [c, d, e, f],
+            _ => [d, e, f, g],
+        })
     }
 
     #[inline(always)]
@@ -81,28 +52,31 @@ impl Row for Quad {
     }
 
     #[inline(always)]
-    fn bytes(self) -> [u8; 32] {
-        let mut bytes = [0; 32];
-        for (place, word) in bytes.as_chunks_mut().0.iter_mut().zip(self.0) {
-            *place = word.to_le_bytes();
-        }
+    fn bytes(self) -> [u8; ROW_LEN] {
+        let mut bytes = [0; ROW_LEN];
+        unrolled!(for index in 0..4 {
+            *array_at_mut(&mut bytes, 8 * index) = self.0[index].to_le_bytes();
+        });
         bytes
     }
 }
 
 impl Lanes<1> for Portable {
     type Slice = u64;
-    type Row = Quad;
+    type Row = PortableRow;
 
     #[inline(always)]
-    fn row(self, words: [u64; 4]) -> Quad {
-        Quad(words)
+    fn row(self, words: [u64; 4]) -> PortableRow {
+        Several(words)
     }
 
     #[inline(always)]
-    fn load(self, bytes: &[u8; 32]) -> Quad {
-        let word = |index: usize| u64::from_le_bytes(bytes.as_chunks().0[index]);
-        Quad([word(0), word(1), word(2), word(3)])
+    fn load(self, bytes: &[u8; ROW_LEN]) -> PortableRow {
+        let mut words = [0; 4];
+        unrolled!(for index in 0..4 {
+            words[index] = u64::from_le_bytes(*array_at(bytes, 8 * index));
+        });
+        Several(words)
     }
 
     #[inline(always)]
@@ -111,20 +85,12 @@ impl Lanes<1> for Portable {
     }
 
     #[inline(always)]
-    fn rows_to_slices(self, [row]: [Quad; 1]) -> [u64; 4] {
+    fn rows_to_slices(self, [row]: [PortableRow; 1]) -> [u64; 4] {
         row.0
     }
 
     #[inline(always)]
-    fn slices_to_rows(self, slices: [u64; 4]) -> [Quad; 1] {
-        [Quad(slices)]
-    }
-
-    /// One G after another, which spills less than four in step.
-    #[inline(always)]
-    fn permute(self, rounds: u64, block: Block<Quad>) -> Block<Quad> {
-        let mut words = block.store().0;
-        permute_slices::<u64, FORWARD>(rounds, &mut words);
-        self.block(&words)
+    fn slices_to_rows(self, slices: [u64; 4]) -> [PortableRow; 1] {
+        [Several(slices)]
     }
 }

@@ -1,4 +1,4 @@
-//! SHA-2's round constants.
+//! SHA-2's round constants: FIPS 180-4, sections 4.2.2 and 4.2.3.
 
 #![allow(dead_code, reason = "some targets have only the portable back end")]
 
@@ -25,7 +25,8 @@ pub const SHA512: [u64; 80] = [
 
 /// The first 32 bits of the first 64.
 pub const SHA256: [u32; 64] = {
-    let (mut constants, mut index) = ([0; 64], 0);
+    let mut constants = [0; 64];
+    let mut index = 0;
     while index < 64 {
         constants[index] = (SHA512[index] >> 32) as u32;
         index += 1;

@@ -1,62 +1,215 @@
-//! SHA-2's compression functions on the block K ‖ X, with the chain kept in registers between calls.
+//! F: SHA-2's compression function (FIPS 180-4, sections 6.2.2 and 6.4.2) on the block K ‖ X.
+//!
+//! One chain runs on the CPU's SHA instructions, or on the `sha2` crate. Several chains run two at a time on those
+//! instructions, or one in each lane of ordinary vectors.
 
 #![allow(unsafe_code)]
 
 #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
 mod armv8;
 mod constants;
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+mod lanes;
 mod portable;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod sha_ni;
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+mod x86_words;
 
-use crate::function::{Function, Hash, Kernel, Sealed};
 use aead::{
     Key, KeyInit, KeySizeUser,
     consts::{U32, U64},
 };
-use lanes::cpu::Backend;
-use masking::{Be256, Be512};
+use cpu::{
+    Backend,
+    bytes::{array_at, array_at_mut},
+    unrolled,
+};
+use mode::{Chunk, GROUP};
 
-macro_rules! keyed {
-    ($name:ident for $hash:ty: $size:ident, $block:ident, $best:ident, $x86:tt, $arm:tt) => {
-        pub fn $best() -> Backend {
-            lanes::best!($x86, $arm)
-        }
+/// The bytes that [`xor_limbs`] takes.
+pub const LIMB_LEN: usize = 16;
 
-        #[derive(Clone)]
-        pub struct $name {
-            key: $block,
-            backend: Backend,
-        }
+/// XOR in a vector register, if every CPU of the target has them. The compiler finds that only at its highest level.
+#[inline(always)]
+#[allow(unreachable_code, reason = "the last line serves the other targets")]
+pub fn xor_limbs(a: [u8; LIMB_LEN], b: [u8; LIMB_LEN]) -> [u8; LIMB_LEN] {
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    return sha_ni::xor(a, b);
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+    return armv8::xor(a, b);
+    (u128::from_ne_bytes(a) ^ u128::from_ne_bytes(b)).to_ne_bytes()
+}
 
-        impl Sealed for $hash {}
+/// F on one back end and under one key, on blocks whose bytes are `S`.
+pub trait Compress<S: Chunk>: Copy {
+    /// A chaining value, laid out as the back end's instructions want it, so that it stays in registers between calls.
+    type Chain: Copy;
 
-        impl Hash for $hash {
-            type Size = $size;
-            type Function = $name;
-        }
+    fn chain(self, bytes: S) -> Self::Chain;
+    fn bytes(self, chain: Self::Chain) -> S;
 
-        impl KeySizeUser for $name {
-            type KeySize = $size;
-        }
+    /// F(`chain` ^ `tweak`, `input`).
+    fn compress(self, chain: Self::Chain, tweak: S, input: S) -> Self::Chain;
 
-        impl KeyInit for $name {
-            fn new(key: &Key<Self>) -> Self {
-                Self { key: $block::from_bytes(key.0), backend: $best() }
-            }
-        }
+    /// F on two chains. An instruction for SHA's rounds takes longer than it occupies its unit, so a back end may
+    /// interleave them.
+    #[inline(always)]
+    fn compress_pair(self, [first, second]: [Self::Chain; 2], [x, y]: [S; 2]) -> [Self::Chain; 2] {
+        [self.compress(first, S::ZERO, x), self.compress(second, S::ZERO, y)]
+    }
+}
 
-        impl Function for $name {
-            type Block = $block;
+/// A back end's token, and the key K.
+#[derive(Clone, Copy)]
+pub struct Keyed<'a, T, S>(pub T, pub &'a S);
 
-            #[inline]
-            fn run(&self, kernel: impl Kernel<$block>) {
-                lanes::dispatch!(self.backend, $x86, $arm, |token| kernel.run(token, &self.key));
-            }
-        }
+pub fn best_sha256() -> Backend {
+    cpu::best!([ShaNi], [ArmSha2])
+}
+
+/// On x86 the rounds, not the schedule, bound one chain of SHA-512, and `sha2` already runs them as fast as we could.
+pub fn best_sha512() -> Backend {
+    cpu::best!([], [ArmSha512])
+}
+
+/// The back end that gives each chain a lane. NEON's two or four lanes are too few to beat its SHA instructions.
+fn best_lanes() -> Backend {
+    cpu::best!([Avx512, Avx2], [])
+}
+
+/// Evaluates `body` in a kernel, with `f` bound to a [`Sha256Key`]'s [`Compress`].
+macro_rules! dispatch_sha256 {
+    ($key:expr, |$f:ident| $body:expr) => {
+        cpu::dispatch!($key.backend, [ShaNi], [ArmSha2], |token| {
+            let $f = $crate::backend::Keyed(token, &$key.bytes);
+            $body
+        })
     };
 }
 
-keyed!(KeyedSha256 for sha2::Sha256: U32, Be256, best_sha256, [ShaNi], [ArmSha2]);
-// On x86 the rounds, not the schedule, bound SHA-512, and `sha2` already runs them as fast as we could.
-keyed!(KeyedSha512 for sha2::Sha512: U64, Be512, best_sha512, [], [ArmSha512]);
+/// The same for a [`Sha512Key`].
+macro_rules! dispatch_sha512 {
+    ($key:expr, |$f:ident| $body:expr) => {
+        cpu::dispatch!($key.backend, [], [ArmSha512], |token| {
+            let $f = $crate::backend::Keyed(token, &$key.bytes);
+            $body
+        })
+    };
+}
+
+/// K, and its back ends for one chain and for many.
+#[derive(Clone)]
+pub struct ShaKey<const LEN: usize> {
+    pub(crate) bytes: [u8; LEN],
+    pub(crate) backend: Backend,
+    lanes: Backend,
+}
+
+pub type Sha256Key = ShaKey<32>;
+pub type Sha512Key = ShaKey<64>;
+
+impl KeySizeUser for Sha256Key {
+    type KeySize = U32;
+}
+
+impl KeySizeUser for Sha512Key {
+    type KeySize = U64;
+}
+
+impl KeyInit for Sha256Key {
+    fn new(key: &Key<Self>) -> Self {
+        Self { bytes: key.0, backend: best_sha256(), lanes: best_lanes() }
+    }
+}
+
+impl KeyInit for Sha512Key {
+    fn new(key: &Key<Self>) -> Self {
+        Self { bytes: key.0, backend: best_sha512(), lanes: best_lanes() }
+    }
+}
+
+impl<const LEN: usize> ShaKey<LEN> {
+    /// Whether several chains together are faster than one after another.
+    #[inline]
+    pub(crate) fn has_several_chains(&self) -> bool {
+        !matches!((self.backend, self.lanes), (Backend::Portable, Backend::Portable))
+    }
+}
+
+impl Sha256Key {
+    /// Replaces the first `count` chains H by F(H, X), with X from `inputs`. The later ones may change too.
+    pub(crate) fn compress_all(
+        &self,
+        chains: &mut [[u8; 32]; GROUP],
+        inputs: &[[u8; 32]; GROUP],
+        count: usize,
+    ) {
+        // The fewest chains for which a pass over all the lanes beats the alternative: pairs on SHA-NI, or software.
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+        let has_sha_ni = !matches!(self.backend, Backend::Portable);
+        let done = match self.lanes {
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            Backend::Avx512(token) => {
+                let fewest = if has_sha_ni { 12 } else { 2 };
+                lanes::compress_most::<x86_words::U32x16, 32>(
+                    token,
+                    &self.bytes,
+                    chains,
+                    inputs,
+                    count,
+                    fewest,
+                )
+            }
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            Backend::Avx2(token) if !has_sha_ni => {
+                lanes::compress_most::<x86_words::U32x8, 32>(token, &self.bytes, chains, inputs, count, 3)
+            }
+            _ => 0,
+        };
+        dispatch_sha256!(self, |f| compress_in_pairs(f, &mut chains[done..count], &inputs[done..count]));
+    }
+}
+
+impl Sha512Key {
+    /// Replaces the first `count` chains H by F(H, X), with X from `inputs`. The later ones may change too.
+    pub(crate) fn compress_all(
+        &self,
+        chains: &mut [[u8; 64]; GROUP],
+        inputs: &[[u8; 64]; GROUP],
+        count: usize,
+    ) {
+        // A pass over all the lanes takes less than two calls in software.
+        let done = match self.lanes {
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            Backend::Avx512(token) => {
+                lanes::compress_most::<x86_words::U64x8, 64>(token, &self.bytes, chains, inputs, count, 2)
+            }
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            Backend::Avx2(token) => {
+                lanes::compress_most::<x86_words::U64x4, 64>(token, &self.bytes, chains, inputs, count, 2)
+            }
+            _ => 0,
+        };
+        dispatch_sha512!(self, |f| compress_in_pairs(f, &mut chains[done..count], &inputs[done..count]));
+    }
+}
+
+#[inline(always)]
+fn compress_in_pairs<const LEN: usize>(
+    f: impl Compress<[u8; LEN]>,
+    chains: &mut [[u8; LEN]],
+    inputs: &[[u8; LEN]],
+) {
+    for pair in 0..chains.len() / 2 {
+        let stored: &mut [_; 2] = array_at_mut(chains, 2 * pair);
+        let outputs = f.compress_pair([f.chain(stored[0]), f.chain(stored[1])], *array_at(inputs, 2 * pair));
+        unrolled!(for index in 0..2 {
+            stored[index] = f.bytes(outputs[index]);
+        });
+    }
+    if chains.len() % 2 == 1 {
+        let last = chains.len() - 1;
+        chains[last] = f.bytes(f.compress(f.chain(chains[last]), [0; LEN], inputs[last]));
+    }
+}

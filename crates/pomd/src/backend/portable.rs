@@ -1,38 +1,48 @@
 //! The `sha2` crate's compression functions.
 
-use crate::function::Compress;
-use core::array::from_fn;
-use lanes::cpu::Portable;
-use masking::{Be256, Be512};
+use super::{Compress, Keyed};
+use cpu::{
+    Portable,
+    bytes::{array_at, array_at_mut},
+    unrolled,
+};
 use sha2::block_api::{compress256, compress512};
 
-macro_rules! portable {
-    ($block:ident, $word:ident, $compress:ident) => {
-        impl Compress<$block> for Portable {
+macro_rules! impl_compress {
+    ($len:literal bytes of $word:ident, by $compress:ident) => {
+        impl Compress<[u8; $len]> for Keyed<'_, Portable, [u8; $len]> {
             type Chain = [$word; 8];
 
             #[inline]
-            fn chain(self, block: $block) -> [$word; 8] {
-                from_fn(|index| $word::from_be_bytes(block.bytes().as_chunks().0[index]))
+            fn chain(self, bytes: [u8; $len]) -> [$word; 8] {
+                let mut words = [0; 8];
+                unrolled!(for index in 0..8 {
+                    words[index] = $word::from_be_bytes(*array_at(&bytes, index * size_of::<$word>()));
+                });
+                words
             }
 
             #[inline]
-            fn block(self, chain: [$word; 8]) -> $block {
-                let mut bytes = [0; 8 * size_of::<$word>()];
-                bytes.copy_from_slice(chain.map($word::to_be_bytes).as_flattened());
-                $block::from_bytes(bytes)
+            fn bytes(self, chain: [$word; 8]) -> [u8; $len] {
+                let mut bytes = [0; $len];
+                unrolled!(for index in 0..8 {
+                    *array_at_mut(&mut bytes, index * size_of::<$word>()) = chain[index].to_be_bytes();
+                });
+                bytes
             }
 
             #[inline]
-            fn compress(self, key: &$block, chain: [$word; 8], tweak: $block, input: $block) -> [$word; 8] {
+            fn compress(self, mut chain: [$word; 8], tweak: [u8; $len], input: [u8; $len]) -> [$word; 8] {
                 let tweak = self.chain(tweak);
-                let mut chain = from_fn(|index| chain[index] ^ tweak[index]);
-                $compress(&mut chain, [*key.bytes(), *input.bytes()].as_flattened().as_chunks().0);
+                unrolled!(for index in 0..8 {
+                    chain[index] ^= tweak[index];
+                });
+                $compress(&mut chain, [*self.1, input].as_flattened().as_chunks().0);
                 chain
             }
         }
     };
 }
 
-portable!(Be256, u32, compress256);
-portable!(Be512, u64, compress512);
+impl_compress!(32 bytes of u32, by compress256);
+impl_compress!(64 bytes of u64, by compress512);

@@ -1,0 +1,118 @@
+//! What a mode may ask of a block cipher, and what it supplies in return: masks.
+
+use crate::{BLOCK_LEN, Block};
+use core::ops::BitXor;
+use cpu::Buf;
+use masking::Field;
+
+/// The vectors in a *stride*, which is one step of a loop: enough to fill the AES units' pipelines.
+pub const STRIDE: usize = 8;
+
+/// The blocks in the widest vector.
+pub const WIDEST: usize = 4;
+
+/// What [`Cipher::masked_crypt`] does to each block, and what it sums. Name it by one of the four constants.
+#[derive(Clone, Copy)]
+pub struct Xex<const DECRYPTS: bool, const SUMS_INPUTS: bool>;
+
+/// Y = E(X ^ mask) ^ mask, and the sum of the X: how OCB3 and PAEAD1 seal.
+pub const ENCRYPT_AND_SUM_INPUTS: Xex<false, true> = Xex;
+/// Y = D(X ^ mask) ^ mask, and the sum of the Y: how OCB3 and PAEAD1 open.
+pub const DECRYPT_AND_SUM_OUTPUTS: Xex<true, false> = Xex;
+/// Y = D(X ^ mask) ^ mask, and the sum of the X: how PAEAD2 seals.
+pub const DECRYPT_AND_SUM_INPUTS: Xex<true, true> = Xex;
+/// Y = E(X ^ mask) ^ mask, and the sum of the Y: how PAEAD2 opens.
+pub const ENCRYPT_AND_SUM_OUTPUTS: Xex<false, false> = Xex;
+
+/// A keyed block cipher on one back end.
+pub trait Cipher: Copy {
+    /// As many blocks as a register holds. A value exists only if the CPU can work on it.
+    type Vector: Copy + BitXor<Output = Self::Vector>;
+    /// How many that is.
+    const BLOCKS: usize;
+    /// How many bytes.
+    const VECTOR_LEN: usize = Self::BLOCKS * BLOCK_LEN;
+
+    // The three loops. Each takes whole blocks, and returns its masks as they stand after the last.
+
+    /// Runs each block through the cipher between two copies of its mask, and returns a checksum.
+    fn masked_crypt<M: Masks<Self>, const DECRYPTS: bool, const SUMS_INPUTS: bool>(
+        self,
+        xex: Xex<DECRYPTS, SUMS_INPUTS>,
+        masks: M,
+        blocks: Buf<'_, '_>,
+    ) -> (Block, M);
+
+    /// The XOR of E(X ^ mask) over the blocks X.
+    fn masked_sum<M: Masks<Self>>(self, masks: M, blocks: &[u8]) -> (Block, M);
+
+    /// Y = X ^ E(mask) for each block X.
+    fn counter<M: Masks<Self>>(self, masks: M, blocks: Buf<'_, '_>);
+
+    // Single blocks.
+
+    /// E.
+    fn encrypt(self, block: Block) -> Block;
+
+    /// E on each block, side by side.
+    fn encrypt_all(self, blocks: &mut [Block]);
+
+    /// Moves the bytes to higher places, or for a negative count to lower ones. The count is public.
+    fn shift_bytes(self, block: Block, count: i32) -> Block;
+
+    /// The 128 bits that begin `start` bits into `first` ‖ `second`, for a public `start` under 64.
+    fn bit_window(self, first: Block, second: Block, start: u8) -> Block;
+
+    /// The product in [`Be128`](masking::Be128) with the polynomial whose coefficients are the public `factor`'s bits.
+    fn times(self, block: Block, factor: u64) -> Block;
+
+    /// ψ: the doubling of a tower field.
+    fn double<F: Field>(self, block: Block) -> Block;
+
+    /// The masks `first`, ψ(`first`), ψ²(`first`) and so on.
+    fn powers<F: Field>(self, first: Block) -> impl Powers<Self>;
+
+    // Vectors, for making masks.
+
+    /// `block` in every place.
+    fn splat(self, block: Block) -> Self::Vector;
+
+    /// The vector that starts at `offset` in `bytes`.
+    fn load(self, bytes: &[u8], offset: usize) -> Self::Vector;
+
+    /// The first block.
+    fn first(self, vector: Self::Vector) -> Block;
+
+    /// Zeroes all but the first `count` blocks.
+    fn keep(self, vector: Self::Vector, count: usize) -> Self::Vector;
+
+    /// SubBytes, ShiftRows and MixColumns (FIPS 197, section 5.1), then XOR with `key`, whatever the cipher is.
+    fn round(self, state: Self::Vector, key: Self::Vector) -> Self::Vector;
+}
+
+/// A mask for each block in turn. It should be small, since the loops move it about.
+pub trait Masks<C: Cipher>: Sized {
+    /// What it keeps from one stride to the next, and has no other use for.
+    type Window;
+
+    /// Whether a stride may come next.
+    #[inline(always)]
+    fn is_aligned(&self) -> bool {
+        true
+    }
+
+    /// Prepares for a run of strides.
+    fn window(&self, cipher: C) -> Self::Window;
+
+    /// The masks of the next stride.
+    fn stride(&mut self, cipher: C, window: &mut Self::Window) -> [C::Vector; STRIDE];
+
+    /// The next masks and their number, which is at least 1 and at most the `remaining` blocks.
+    fn vector(&mut self, cipher: C, remaining: usize) -> (C::Vector, usize);
+}
+
+/// Masks that are the powers of a field's generator.
+pub trait Powers<C: Cipher>: Masks<C> {
+    /// The first mask that has not been taken.
+    fn next_mask(&self) -> Block;
+}

@@ -1,0 +1,258 @@
+//! The masks ψ^i(Γ) of any tower field, a vector at a time. `masking` defines the fields, and all that is here derives
+//! from their polynomials: ρ for the words, and μ = x^n + (middle terms) + α for a block of n words.
+
+use super::{Aes, Vector};
+use crate::{BLOCK_LEN, Block, Masks, Powers, STRIDE, WIDEST};
+use core::marker::PhantomData;
+use cpu::unrolled;
+use masking::Field;
+
+/// The most words that a block has, apart from single bits.
+const MOST_WORDS: usize = 16;
+
+/// What the kernels derive from a field's polynomials.
+trait Shape: Field {
+    /// n.
+    const WORDS: usize = 128 / Self::WORD_BITS as usize;
+
+    /// The most steps that need only one reduction: any more, and the words that come back in would overflow again.
+    const REACH: usize = {
+        let room = Self::WORDS - (Self::MU | 1).ilog2() as usize;
+        if room < STRIDE * WIDEST { room } else { STRIDE * WIDEST }
+    };
+
+    /// Whether one hop reaches every mask of a stride.
+    const HOPS_FAR: bool = Self::WORD_BITS == 1 && Self::REACH == STRIDE * WIDEST;
+
+    /// α^w, α^(w + 1) and so on, modulo ρ: what a bit that is shifted out of a word of w bits turns into.
+    const OVERFLOWS: [u64; WIDEST] = {
+        let spare_bits = 64 - Self::WORD_BITS;
+        let mut powers = [Self::RHO; WIDEST];
+        let mut index = 1;
+        while index < WIDEST {
+            let raised = powers[index - 1] << spare_bits;
+            powers[index] = (raised << 1 >> spare_bits) ^ ((raised >> 63) * Self::RHO);
+            index += 1;
+        }
+        powers
+    };
+
+    /// What four doublings of a word carry out, reduced, for each value of its top four bits.
+    const NIBBLE_OVERFLOWS: [u8; 128] = {
+        let word_len = Self::WORD_BITS.div_ceil(8) as usize;
+        let mut table = [0; 128];
+        let mut byte = 0;
+        while byte < table.len() {
+            let nibble = byte / word_len;
+            let mut bit = 0;
+            while bit < 4 {
+                if nibble >> bit & 1 == 1 {
+                    table[byte] ^= Self::OVERFLOWS[bit].to_le_bytes()[byte % word_len];
+                }
+                bit += 1;
+            }
+            byte += 1;
+        }
+        table
+    };
+}
+
+impl<F: Field> Shape for F {}
+
+/// Each word times α^`power`, for a power of 1 to 4.
+#[inline(always)]
+fn times_alpha<F: Field, V: Vector>(mut words: V, power: usize) -> V {
+    if power == 4
+        && let Some(overflow) = words.by_top_nibble(F::WORD_BITS, &F::NIBBLE_OVERFLOWS)
+    {
+        unrolled!(for _ in 0..4 {
+            words = words.double_words(F::WORD_BITS);
+        });
+        return words ^ overflow;
+    }
+    // Each bit that leaves is reduced straight to its final place, so no doubling waits for a reduction.
+    let mut overflow = words.where_top_bit(F::WORD_BITS, F::OVERFLOWS[power - 1]);
+    unrolled!(for bit in 0..WIDEST {
+        if 0 < bit && bit < power {
+            words = words.double_words(F::WORD_BITS);
+            overflow = overflow ^ words.where_top_bit(F::WORD_BITS, F::OVERFLOWS[power - 1 - bit]);
+        }
+    });
+    words.double_words(F::WORD_BITS) ^ overflow
+}
+
+/// ψ^`steps` on each block, for steps within the field's reach: a shift, and the overflow times x^n = μ - x^n.
+#[inline(always)]
+fn hop<F: Field, V: Vector>(blocks: V, steps: usize) -> V {
+    if const { F::WORD_BITS == 1 } {
+        hop_bits::<F, V>(blocks, steps)
+    } else {
+        hop_words::<F, V>(blocks, steps)
+    }
+}
+
+#[inline(always)]
+fn hop_bits<F: Field, V: Vector>(blocks: V, steps: usize) -> V {
+    // Each half's top bits. The lower half's move into the upper, and the upper half's are the overflow.
+    let carries = blocks.shift_halves_down(64 - steps as u32);
+    let shifted = blocks.shift_halves_up(steps as u32) ^ carries.shift_bytes(8);
+    shifted ^ times_mu::<F, V>(carries)
+}
+
+/// The upper half of each block, times μ's lower terms. Over bits, α is 1.
+#[inline(always)]
+fn times_mu<F: Field, V: Vector>(overflow: V) -> V {
+    let product = overflow.times_upper_half(F::MU as u64 | 1);
+    match (F::MU >> 64) as u64 {
+        0 => product,
+        upper_terms => product ^ overflow.times_upper_half(upper_terms).shift_bytes(8),
+    }
+}
+
+#[inline(always)]
+fn hop_words<F: Field, V: Vector>(blocks: V, steps: usize) -> V {
+    let word_len = F::WORD_BITS as i32 / 8;
+    let overflow = blocks.shift_bytes(steps as i32 * word_len - BLOCK_LEN as i32);
+    let mut sum = blocks.shift_bytes(steps as i32 * word_len);
+    unrolled!(for place in 0..MOST_WORDS {
+        if F::MU >> place & 1 == 1 {
+            sum = sum ^ overflow.shift_bytes(place as i32 * word_len);
+        }
+    });
+    sum ^ times_alpha::<F, V>(overflow, 1)
+}
+
+/// ψ^`steps` on each block.
+#[inline(always)]
+pub fn step<F: Field, V: Vector>(mut blocks: V, mut steps: usize) -> V {
+    while steps > F::REACH {
+        blocks = hop::<F, V>(blocks, F::REACH);
+        steps -= F::REACH;
+    }
+    hop::<F, V>(blocks, steps)
+}
+
+/// Γ, ψ(Γ), ψ²(Γ) and so on.
+pub struct TowerMasks<F, V> {
+    /// A vector of consecutive masks.
+    anchor: V,
+    /// How far the next mask is from the anchor's first. Only a loop's last vectors leave the anchor behind.
+    taken: usize,
+    field: PhantomData<F>,
+}
+
+impl<F: Field, V: Vector> TowerMasks<F, V> {
+    /// From `first` on.
+    #[inline(always)]
+    pub fn new(token: V::Token, first: Block) -> Self {
+        const ODD_BLOCKS: &[u8] =
+            [[0; BLOCK_LEN], [0xff; BLOCK_LEN], [0; BLOCK_LEN], [0xff; BLOCK_LEN]].as_flattened();
+        // Blocks 1 and 3 take one step, and then blocks 2 and 3 take two.
+        let mut anchor = V::splat(token, first);
+        if V::BLOCKS > 1 {
+            let change = anchor ^ step::<F, V>(anchor, 1);
+            anchor = anchor ^ (change & V::load(token, ODD_BLOCKS, 0));
+        }
+        if V::BLOCKS > 2 {
+            let further = step::<F, V>(anchor, 2);
+            anchor = further ^ (anchor ^ further).keep(token, 2);
+        }
+        Self { anchor, taken: 0, field: PhantomData }
+    }
+
+    /// The next vector, in a field that hops far. Each comes straight from the anchor, so none waits for another.
+    #[inline(always)]
+    fn hopped(&self) -> V {
+        if self.taken == 0 { self.anchor } else { hop::<F, V>(self.anchor, self.taken) }
+    }
+
+    /// A stride over bits: each vector is one hop from the nearest earlier one that is within reach of it.
+    #[inline(always)]
+    fn stride_by_hops(&mut self) -> [V; STRIDE] {
+        let vectors_in_reach = (F::REACH / V::BLOCKS).max(1);
+        let mut masks = [self.anchor; STRIDE];
+        unrolled!(for index in 0..STRIDE {
+            let from = index / vectors_in_reach * vectors_in_reach;
+            let next = step::<F, V>(masks[from], (index + 1 - from) * V::BLOCKS);
+            if index + 1 < STRIDE { masks[index + 1] = next } else { self.anchor = next }
+        });
+        masks
+    }
+
+    /// A stride over words, by a recurrence that needs no shuffles.
+    ///
+    /// Since μ(x) = 0 and squaring is linear, μ also vanishes with x^b for x and α^b for α, where b, the blocks in a
+    /// vector, is a power of two. So vector j + n is α^b times vector j, XOR vector j + m for each middle term x^m.
+    /// `window` holds the next n vectors.
+    #[inline(always)]
+    fn stride_by_recurrence(&mut self, window: &mut [V; MOST_WORDS]) -> [V; STRIDE] {
+        let mut vectors = [self.anchor; STRIDE + MOST_WORDS];
+        unrolled!(for index in 0..MOST_WORDS {
+            vectors[index] = window[index];
+        });
+        let mut masks = [self.anchor; STRIDE];
+        unrolled!(for index in 0..STRIDE {
+            masks[index] = vectors[index];
+            let mut next = times_alpha::<F, V>(vectors[index], V::BLOCKS);
+            unrolled!(for place in 0..MOST_WORDS {
+                if F::MU >> place & 1 == 1 {
+                    next = next ^ vectors[index + place];
+                }
+            });
+            vectors[index + F::WORDS] = next;
+        });
+        unrolled!(for index in 0..MOST_WORDS {
+            if index < F::WORDS {
+                window[index] = vectors[STRIDE + index];
+            }
+        });
+        self.anchor = window[0];
+        masks
+    }
+}
+
+impl<'a, F: Field, V: Vector> Masks<Aes<'a, V>> for TowerMasks<F, V> {
+    type Window = [V; MOST_WORDS];
+
+    #[inline(always)]
+    fn window(&self, _: Aes<'a, V>) -> Self::Window {
+        let mut window = [self.anchor; MOST_WORDS];
+        if const { F::WORD_BITS > 1 } {
+            unrolled!(for index in 0..MOST_WORDS {
+                if 0 < index && index < F::WORDS {
+                    window[index] = step::<F, V>(window[index - 1], V::BLOCKS);
+                }
+            });
+        }
+        window
+    }
+
+    #[inline(always)]
+    fn stride(&mut self, _: Aes<'a, V>, window: &mut Self::Window) -> [V; STRIDE] {
+        if const { F::WORD_BITS == 1 } { self.stride_by_hops() } else { self.stride_by_recurrence(window) }
+    }
+
+    #[inline(always)]
+    fn vector(&mut self, _: Aes<'a, V>, remaining: usize) -> (V, usize) {
+        let count = remaining.min(V::BLOCKS);
+        if const { F::HOPS_FAR } {
+            let masks = self.hopped();
+            self.taken += count;
+            return (masks, count);
+        }
+        let masks = self.anchor;
+        if count == V::BLOCKS {
+            self.anchor = step::<F, V>(masks, V::BLOCKS);
+        } else {
+            self.taken = count;
+        }
+        (masks, count)
+    }
+}
+
+impl<F: Field, V: Vector> Powers<Aes<'_, V>> for TowerMasks<F, V> {
+    #[inline(always)]
+    fn next_mask(&self) -> Block {
+        if const { F::HOPS_FAR } { self.hopped().first() } else { self.anchor.block(self.taken) }
+    }
+}

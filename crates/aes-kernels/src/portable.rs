@@ -1,0 +1,228 @@
+//! Any block cipher, through its own code. Over the `aes` crate this is the portable back end.
+//!
+//! Such a cipher is reached by a call, and is fastest on many blocks at once. So each loop gathers a *slab* of masked
+//! blocks in memory and hands it over whole. Nothing is unrolled, which keeps the code small.
+
+use crate::{BLOCK_LEN, Block, Cipher, Forward, Invertible, Masks, Powers, STRIDE, Xex};
+use cipher::array::Array;
+use core::marker::PhantomData;
+use cpu::{Buf, bytes::take};
+use masking::{Be128, Double, Field};
+
+/// The blocks in a slab. The `aes` crate's bitsliced code takes two at once on 32-bit words and four on 64-bit ones,
+/// and its code for AES instructions takes more.
+const SLAB: usize = if cpu::IS_SMALL_DEVICE { 8 } else { 32 };
+
+/// A cipher's forward direction with its type erased, so that a mode is compiled once for all ciphers.
+trait Encrypt {
+    fn encrypt(&self, blocks: &mut [Block]);
+}
+
+/// Likewise the inverse.
+trait Decrypt {
+    fn decrypt(&self, blocks: &mut [Block]);
+}
+
+impl<C: Forward> Encrypt for C {
+    fn encrypt(&self, blocks: &mut [Block]) {
+        self.encrypt_blocks(Array::cast_slice_from_core_mut(Block::as_bytes_mut(blocks)));
+    }
+}
+
+impl<C: Invertible> Decrypt for C {
+    fn decrypt(&self, blocks: &mut [Block]) {
+        self.decrypt_blocks(Array::cast_slice_from_core_mut(Block::as_bytes_mut(blocks)));
+    }
+}
+
+/// A borrowed cipher of any type.
+#[derive(Clone, Copy)]
+pub struct AnyCipher<'a> {
+    forward: &'a dyn Encrypt,
+    inverse: Option<&'a dyn Decrypt>,
+}
+
+impl<'a> AnyCipher<'a> {
+    #[inline(always)]
+    pub(crate) fn forward(cipher: &'a impl Forward) -> Self {
+        Self { forward: cipher, inverse: None }
+    }
+
+    #[inline(always)]
+    pub(crate) fn both(cipher: &'a impl Invertible) -> Self {
+        Self { forward: cipher, inverse: Some(cipher) }
+    }
+
+    /// Writes the next masks over all of `slab`.
+    #[inline]
+    fn fill(self, masks: &mut impl Masks<Self>, slab: &mut [Block]) {
+        for mask in slab {
+            *mask = masks.vector(self, 1).0;
+        }
+    }
+
+    /// [`Cipher::masked_crypt`] on one slab.
+    fn crypt_slab(
+        self,
+        decrypts: bool,
+        sums_inputs: bool,
+        masks: &[Block],
+        mut blocks: Buf<'_, '_>,
+    ) -> Block {
+        let slab = &mut [Block::ZERO; SLAB][..masks.len()];
+        let mut input_sum = Block::ZERO;
+        for ((block, &input), &mask) in slab.iter_mut().zip(blocks.get_in().as_chunks().0).zip(masks) {
+            input_sum ^= Block::new(input);
+            *block = Block::new(input) ^ mask;
+        }
+        if decrypts {
+            self.inverse.expect("the modes' bounds ask for the inverse").decrypt(slab);
+        } else {
+            self.forward.encrypt(slab);
+        }
+        let mut output_sum = Block::ZERO;
+        for ((&block, output), &mask) in slab.iter().zip(blocks.get_out().as_chunks_mut().0).zip(masks) {
+            output_sum ^= block ^ mask;
+            *output = (block ^ mask).bytes();
+        }
+        if sums_inputs { input_sum } else { output_sum }
+    }
+}
+
+impl Cipher for AnyCipher<'_> {
+    type Vector = Block;
+    const BLOCKS: usize = 1;
+
+    #[inline]
+    fn masked_crypt<M: Masks<Self>, const DECRYPTS: bool, const SUMS_INPUTS: bool>(
+        self,
+        _: Xex<DECRYPTS, SUMS_INPUTS>,
+        mut masks: M,
+        mut blocks: Buf<'_, '_>,
+    ) -> (Block, M) {
+        let mut sum = Block::ZERO;
+        while blocks.len() >= BLOCK_LEN {
+            let slab = &mut [Block::ZERO; SLAB][..SLAB.min(blocks.len() / BLOCK_LEN)];
+            self.fill(&mut masks, slab);
+            sum ^= self.crypt_slab(DECRYPTS, SUMS_INPUTS, slab, take(&mut blocks, slab.len() * BLOCK_LEN));
+        }
+        (sum, masks)
+    }
+
+    fn masked_sum<M: Masks<Self>>(self, mut masks: M, blocks: &[u8]) -> (Block, M) {
+        let mut sum = Block::ZERO;
+        for inputs in blocks.as_chunks().0.chunks(SLAB) {
+            let slab = &mut [Block::ZERO; SLAB][..inputs.len()];
+            self.fill(&mut masks, slab);
+            for (block, &input) in slab.iter_mut().zip(inputs) {
+                *block ^= Block::new(input);
+            }
+            self.forward.encrypt(slab);
+            for &output in &*slab {
+                sum ^= output;
+            }
+        }
+        (sum, masks)
+    }
+
+    fn counter<M: Masks<Self>>(self, mut masks: M, mut blocks: Buf<'_, '_>) {
+        while blocks.len() >= BLOCK_LEN {
+            let slab = &mut [Block::ZERO; SLAB][..SLAB.min(blocks.len() / BLOCK_LEN)];
+            self.fill(&mut masks, slab);
+            self.forward.encrypt(slab);
+            for stream in slab {
+                stream.apply_to(take(&mut blocks, BLOCK_LEN));
+            }
+        }
+    }
+
+    #[inline]
+    fn encrypt(self, mut block: Block) -> Block {
+        self.forward.encrypt(core::slice::from_mut(&mut block));
+        block
+    }
+
+    #[inline]
+    fn encrypt_all(self, blocks: &mut [Block]) {
+        self.forward.encrypt(blocks);
+    }
+
+    #[inline]
+    fn shift_bytes(self, block: Block, count: i32) -> Block {
+        let mut track = [Block::ZERO, block, Block::ZERO];
+        Block::at(Block::as_bytes_mut(&mut track).as_flattened(), (BLOCK_LEN as i32 - count) as usize)
+    }
+
+    #[inline]
+    fn bit_window(self, first: Block, second: Block, start: u8) -> Block {
+        let incoming = ((second.be() >> 64) as u64).unbounded_shr(64 - u32::from(start));
+        Block::from_be(first.be() << start | u128::from(incoming))
+    }
+
+    fn times(self, block: Block, factor: u64) -> Block {
+        Block::new(*Be128::from_bytes(block.bytes()).times(factor).bytes())
+    }
+
+    #[inline]
+    fn double<F: Field>(self, block: Block) -> Block {
+        Block::from_le(F::double(block.le()))
+    }
+
+    #[inline]
+    fn powers<F: Field>(self, first: Block) -> impl Powers<Self> {
+        Doublings::<F>(first.le(), PhantomData)
+    }
+
+    #[inline(always)]
+    fn splat(self, block: Block) -> Block {
+        block
+    }
+
+    #[inline(always)]
+    fn load(self, bytes: &[u8], offset: usize) -> Block {
+        Block::at(bytes, offset)
+    }
+
+    #[inline(always)]
+    fn first(self, vector: Block) -> Block {
+        vector
+    }
+
+    #[inline(always)]
+    fn keep(self, vector: Block, count: usize) -> Block {
+        if count == 0 { Block::ZERO } else { vector }
+    }
+
+    fn round(self, state: Block, key: Block) -> Block {
+        let mut state = state.bytes().into();
+        aes::hazmat::cipher_round(&mut state, &key.bytes().into());
+        Block::new(state.0)
+    }
+}
+
+/// A field's masks, each from the one before.
+struct Doublings<F>(u128, PhantomData<F>);
+
+impl<'a, F: Field> Masks<AnyCipher<'a>> for Doublings<F> {
+    type Window = ();
+
+    fn window(&self, _: AnyCipher<'a>) {}
+
+    fn stride(&mut self, cipher: AnyCipher<'a>, (): &mut ()) -> [Block; STRIDE] {
+        core::array::from_fn(|_| self.vector(cipher, 1).0)
+    }
+
+    #[inline(always)]
+    fn vector(&mut self, _: AnyCipher<'a>, _: usize) -> (Block, usize) {
+        let mask = self.0;
+        self.0 = F::double(mask);
+        (Block::from_le(mask), 1)
+    }
+}
+
+impl<F: Field> Powers<AnyCipher<'_>> for Doublings<F> {
+    #[inline(always)]
+    fn next_mask(&self) -> Block {
+        Block::from_le(self.0)
+    }
+}

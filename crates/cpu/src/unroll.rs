@@ -1,0 +1,39 @@
+//! Loops that are unrolled whatever the optimiser would prefer.
+//!
+//! An array of vectors stays in registers only if every index into it is a constant. At `opt-level = 3` the compiler
+//! sees to that by unrolling short loops. At `"s"` and `"z"` it will not, and a kernel then runs many times slower. So
+//! kernels ask for it, and get it except where it would only cost space.
+
+/// Whether the target is presumed to be short of flash and stack, which is any 32-bit one but WebAssembly.
+pub const IS_SMALL_DEVICE: bool =
+    !cfg!(any(target_pointer_width = "64", target_arch = "x86_64", target_family = "wasm"));
+
+/// Unoptimised, nothing stays in registers, and each copy of a loop's body would have stack slots of its own.
+const UNROLLS: bool = cfg!(optimised) && !IS_SMALL_DEVICE;
+
+/// Calls `body` with each number under `COUNT`. [`unrolled!`](crate::unrolled) writes this as a loop.
+#[inline(always)]
+pub fn unroll<const COUNT: usize>(mut body: impl FnMut(usize)) {
+    const { assert!(COUNT <= 16) };
+    macro_rules! each_of {
+        ($($index:literal)+) => { $(if const { $index < COUNT } { body($index) })+ };
+    }
+    if UNROLLS {
+        each_of!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
+    } else {
+        for index in 0..COUNT {
+            body(index);
+        }
+    }
+}
+
+/// `unrolled!(for index in 0..COUNT { ... })` is that loop, with a constant `index` in each copy of its body.
+#[macro_export]
+macro_rules! unrolled {
+    (for $index:tt in 0..$count:tt $body:block) => {
+        $crate::unroll::<$count>(
+            #[inline(always)]
+            |$index| $body,
+        )
+    };
+}

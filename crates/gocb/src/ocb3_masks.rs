@@ -1,0 +1,153 @@
+//! OCB3's masks, which [RFC 7253] calls offsets: `docs/spec/gocb.md`, "OCB3".
+//!
+//! The RFC steps from one offset to the next, Offset_i = Offset_(i-1) ^ L_ntz(i) (section 4.2). Those steps are a Gray
+//! code's, so in closed form Offset_i = Offset_0 ^ 4·gray(i)·L_*. That is linear in i, which lets a whole vector of
+//! offsets come from a table, and any one from a single product.
+//!
+//! [RFC 7253]: https://www.rfc-editor.org/rfc/rfc7253
+
+use crate::generator::{Generator, OneCallPerNonce, Part, Role, Sizes};
+use aes_kernels::{
+    BLOCK_LEN, Block, Cipher, Masks,
+    linear::{Crossing, Linear, Offsets, Progression, RUN, RUN_BITS},
+};
+use masking::{Be128, Double, gray};
+
+/// The L_i in the table: enough for every step within 256 KiB. Rarer steps take a product, which keeps key setup short.
+const TABULATED: usize = 14;
+
+/// The nonce's last six bits, "bottom", choose a shift of the stretch and do not go through the cipher (section 4.2).
+const BOTTOM: u8 = 0b11_1111;
+
+/// What comes from the key (section 4.1).
+#[derive(Clone)]
+pub struct Ocb3Masks {
+    /// 4·gray(i)·L_* for i under 32.
+    offsets: Offsets,
+    /// L_* = E(zeros).
+    l_star: Block,
+    /// L_$ = 2·L_*.
+    l_dollar: Block,
+    /// L_i = 2^(i + 2)·L_*.
+    l: [Block; TABULATED],
+    /// The RFC's Nonce without N: the tag's length in its top seven bits, and a one bit before N's place.
+    nonce_frame: Block,
+}
+
+impl Ocb3Masks {
+    /// 4·gray(`index`)·L_*, for a multiple of 32.
+    #[inline(always)]
+    fn far_offset<C: Cipher>(&self, cipher: C, index: u64) -> Block {
+        if index == 0 { Block::ZERO } else { cipher.times(self.l[0], gray(index)) }
+    }
+}
+
+/// The message's offsets start from Offset_0 (section 4.2), and the header's from zero (section 4.1).
+#[inline(always)]
+fn origin(offset_0: Block, part: Part) -> Block {
+    if part == Part::Message { offset_0 } else { Block::ZERO }
+}
+
+impl Generator for Ocb3Masks {
+    const MAX_LEN: u64 = 1 << 50;
+    /// Offset_0.
+    type Cursor = Block;
+
+    #[inline(always)]
+    fn derive<C: Cipher>(cipher: C, sizes: Sizes) -> Self {
+        let l_star = cipher.encrypt(Block::ZERO);
+        let mut multiple = Be128::from_bytes(l_star.bytes()).double();
+        let l_dollar = Block::new(*multiple.bytes());
+        let mut l = [Block::ZERO; TABULATED];
+        for l_i in &mut l {
+            multiple = multiple.double();
+            *l_i = Block::new(*multiple.bytes());
+        }
+
+        // gray(1) = 1, and otherwise gray(2^k) = 2^k + 2^(k - 1).
+        let mut basis = [l[0].le(); RUN_BITS];
+        for k in 1..RUN_BITS {
+            basis[k] = (l[k] ^ l[k - 1]).le();
+        }
+
+        let mut nonce_frame = [0; BLOCK_LEN];
+        nonce_frame[0] = (8 * sizes.tag % 128) as u8 * 2;
+        nonce_frame[BLOCK_LEN - 1 - sizes.nonce] |= 1;
+
+        Self { offsets: Offsets::spanning(basis), l_star, l_dollar, l, nonce_frame: nonce_frame.into() }
+    }
+
+    #[inline(always)]
+    fn cursor<C: Cipher>(&self, cipher: C, nonce: &[u8]) -> Block {
+        self.cursor_from(cipher, nonce, cipher.encrypt(self.nonce_block(cipher, nonce)))
+    }
+
+    #[inline(always)]
+    fn masks<'a, C: Cipher>(
+        &'a self,
+        cipher: C,
+        offset_0: &'a mut Block,
+        part: Part,
+        done: u64,
+    ) -> impl Masks<C> {
+        Linear::new(cipher, GrayCode { key: self, origin: origin(*offset_0, part) }, done)
+    }
+
+    #[inline(always)]
+    fn mask<C: Cipher>(&self, cipher: C, offset_0: &mut Block, part: Part, index: u64, role: Role) -> Block {
+        let offset_i = self.far_offset(cipher, index - index % RUN as u64) ^ self.offsets.at(index);
+        let for_role = match role {
+            Role::WholeBlock => Block::ZERO,
+            Role::Tail => self.l_star,
+            Role::Tag => self.l_dollar,
+            Role::TagAfterTail => self.l_star ^ self.l_dollar,
+        };
+        offset_i ^ for_role ^ origin(*offset_0, part)
+    }
+}
+
+impl OneCallPerNonce for Ocb3Masks {
+    /// The RFC's Nonce, without bottom (section 4.2).
+    #[inline(always)]
+    fn nonce_block<C: Cipher>(&self, cipher: C, nonce: &[u8]) -> Block {
+        let at_the_end = cipher.shift_bytes(Block::from_nonce(nonce), (BLOCK_LEN - nonce.len()) as i32);
+        (at_the_end & Block::from_be(!(BOTTOM as u128))) ^ self.nonce_frame
+    }
+
+    /// Offset_0: the 128 bits of Stretch = Ktop ‖ (Ktop\[1..64\] ^ Ktop\[9..72\]) that begin at bottom (section 4.2).
+    #[inline(always)]
+    fn cursor_from<C: Cipher>(&self, cipher: C, nonce: &[u8], ktop: Block) -> Block {
+        let bottom = nonce[nonce.len() - 1] & BOTTOM;
+        cipher.bit_window(ktop, ktop ^ cipher.shift_bytes(ktop, -1), bottom)
+    }
+}
+
+/// `origin` ^ 4·gray(i)·L_*.
+struct GrayCode<'a> {
+    key: &'a Ocb3Masks,
+    origin: Block,
+}
+
+impl Progression for GrayCode<'_> {
+    #[inline(always)]
+    fn offsets(&self) -> &Offsets {
+        &self.key.offsets
+    }
+
+    #[inline(always)]
+    fn base<C: Cipher>(&mut self, cipher: C, done: u64) -> Block {
+        self.origin ^ self.key.far_offset(cipher, done)
+    }
+
+    /// The RFC's own step, from block `done` - 1. Block `done` then has offset zero, so its mask is the next base.
+    #[inline(always)]
+    fn cross<C: Cipher>(&mut self, cipher: C, base: Block, done: u64) -> Crossing {
+        let ntz = done.trailing_zeros() as usize;
+        let next = if ntz < TABULATED {
+            base ^ self.key.offsets.at(RUN as u64 - 1) ^ self.key.l[ntz]
+        } else {
+            self.base(cipher, done)
+        };
+        Crossing { last: next, next }
+    }
+}

@@ -1,0 +1,13 @@
+//! What the vector code of other crates derives its masks from, so that each is stated once. It may change in any release.
+
+pub use crate::lfsr::Tap;
+
+/// An LFSR's feedback, for an alias whose own [`Feedback`](crate::Feedback) has no public name.
+pub trait Taps {
+    /// The terms whose XOR is the new word.
+    const TAPS: &'static [Tap];
+}
+
+impl<W, const N: usize, F: crate::Feedback> Taps for crate::Lfsr<W, N, F> {
+    const TAPS: &'static [Tap] = F::TAPS;
+}

@@ -1,0 +1,77 @@
+//! Calls of Mem that do not fill a stride, gathered so that they run side by side.
+//!
+//! One permutation alone keeps the CPU waiting, and several take little longer than one. So a mode first *asks* for
+//! every call whose input it knows: a header's blocks, a message's leftover blocks, its tail, perhaps its tag. They run
+//! together, and the mode then takes the *answers* in the same order. A batch does the same with the calls of many
+//! packets, so a lane belongs to a call and not to a packet, and any mix of lengths fills them all.
+
+use crate::{
+    backend::{BLOCK_LEN, Row},
+    block::Rows,
+    permutation::{Permutation, Permuter},
+};
+use arrayvec::ArrayVec;
+use core::ops::Range;
+use mode::Job;
+
+/// The most calls that wait at once. It is a multiple of every back end's lanes, and more than one packet can ask for:
+/// `N` for its header, `N` for its message, and its tag.
+const CAPACITY: usize = if cpu::IS_SMALL_DEVICE { 3 } else { 48 };
+
+/// Calls of Mem, or of its inverse.
+pub struct Calls<R, const INVERTS: bool> {
+    /// X ^ δ, and after [`run`](Self::run) its image.
+    blocks: ArrayVec<Rows<R>, CAPACITY>,
+    masks: ArrayVec<Rows<R>, CAPACITY>,
+    answered: usize,
+}
+
+impl<R: Row, const INVERTS: bool> Calls<R, INVERTS> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self { blocks: ArrayVec::new(), masks: ArrayVec::new(), answered: 0 }
+    }
+
+    /// Asks for Mem(`mask`, `block`) = P(`block` ^ `mask`) ^ `mask`.
+    #[inline(always)]
+    pub fn ask(&mut self, mask: Rows<R>, block: Rows<R>) {
+        self.blocks.push(block ^ mask);
+        self.masks.push(mask);
+    }
+
+    #[inline(always)]
+    pub fn run<L: Permuter<N, Row = R>, const N: usize>(&mut self, lanes: L, p: Permutation) {
+        lanes.permute_all::<INVERTS>(p, &mut self.blocks);
+    }
+
+    /// The next answer. After the last, new calls may be asked for.
+    #[inline(always)]
+    pub fn answer(&mut self) -> Rows<R> {
+        let answer = self.blocks[self.answered] ^ self.masks[self.answered];
+        self.answered += 1;
+        if self.answered == self.blocks.len() {
+            self.blocks.clear();
+            self.masks.clear();
+            self.answered = 0;
+        }
+        answer
+    }
+}
+
+/// The blocks of an input of `len` bytes that follow its strides, a short one included.
+#[inline(always)]
+pub fn leftover<const N: usize>(len: usize) -> usize {
+    (len % (N * BLOCK_LEN)).div_ceil(BLOCK_LEN)
+}
+
+/// The jobs from `first` on whose calls can all wait at once, if each asks for no more than `calls_of` says.
+#[inline(always)]
+pub fn span(jobs: &[Job<'_>], first: usize, calls_of: impl Fn(&Job<'_>) -> usize) -> Range<usize> {
+    let mut count = calls_of(&jobs[first]);
+    let mut end = first + 1;
+    while end < jobs.len() && count + calls_of(&jobs[end]) <= CAPACITY {
+        count += calls_of(&jobs[end]);
+        end += 1;
+    }
+    first..end
+}

@@ -1,0 +1,61 @@
+//! PAuth as a MAC: `docs/spec/pae-dae.md`.
+
+use aead::consts::U16;
+use aes_kernels::{BLOCK_LEN, Block, Forward, Keyed};
+use core::marker::PhantomData;
+use masking::{Field, Type0};
+use mode::{Authenticate, Mac, Mode, SecretKey};
+use pauth::{MAX_LEN, Run, Seed, kernels};
+
+/// A parallel MAC over any block cipher with 16-byte blocks, for up to 2^50 bytes. It needs a key of its own.
+#[derive(Clone)]
+pub struct Pauth<C: Forward, F: Field = Type0>(SecretKey<Mac<PauthKey<C, F>>>);
+
+mode::aes_aliases! {
+    /// The tag has 16 bytes, and there is no nonce. It needs a key of its own. The [crate's page](crate) has an example.
+    Pauth: Aes128Pauth, Aes192Pauth, Aes256Pauth
+}
+
+#[derive(Clone)]
+struct PauthKey<C, F> {
+    cipher: Keyed<C>,
+    seed: Seed,
+    field: PhantomData<F>,
+}
+
+impl<C: Forward, F: Field> Pauth<C, F> {
+    #[inline]
+    fn with_parts(cipher: Keyed<C>, fstr: Block) -> Self {
+        let seed = kernels::seed::<F>(cipher.forward(), fstr);
+        Self(SecretKey::new(Mac::new(PauthKey { cipher, seed, field: PhantomData })))
+    }
+}
+
+pauth::constructors!(impl[C, F] Pauth<C, F>);
+mode::mac_traits!(impl[C: Forward, F: Field] Pauth<C, F>, output U16);
+mode::opaque!(impl[C: Forward, F: Field] Pauth<C, F>, named "Pauth", wraps C);
+
+impl<C, F: Field> Mode for PauthKey<C, F> {
+    type State<'a> = Run;
+    type Tag = [u8; 16];
+    const MAX_MESSAGE: u64 = MAX_LEN;
+
+    #[inline]
+    fn start(&self, _: &[u8], _: &[u8]) -> Run {
+        self.seed.start()
+    }
+}
+
+impl<C: Forward, F: Field> Authenticate for PauthKey<C, F> {
+    type Chunk = [u8; BLOCK_LEN];
+
+    #[inline]
+    fn absorb(&self, run: &mut Run, chunks: &[u8]) {
+        kernels::absorb::<F>(self.cipher.forward(), run, chunks);
+    }
+
+    #[inline]
+    fn tag(&self, run: &mut Run, rest: &[u8]) -> [u8; 16] {
+        kernels::finish::<F>(self.cipher.forward(), &self.seed, run, rest).bytes()
+    }
+}

@@ -1,0 +1,49 @@
+//! The multiples of L = F(0, 0) in Δ(i, j) = F(pad(N), 0) ^ (16·gray(i) + j)·L: `docs/spec/pomd.md`.
+
+use crate::block::{Block, Size};
+
+/// The low bits of the factor, which j takes.
+const J_BITS: usize = 4;
+
+/// The doublings in the table. One step in 256 needs a further one, and makes it on the spot.
+const TABULATED: usize = J_BITS + 8;
+
+/// 2^k·L for each small k.
+#[derive(Clone)]
+pub struct Multiples<S>([Block<S>; TABULATED]);
+
+impl<S: Size> Multiples<S> {
+    #[inline]
+    pub fn new(l: Block<S>) -> Self {
+        let mut doublings = [l; TABULATED];
+        for k in 1..TABULATED {
+            doublings[k] = Block(doublings[k - 1].0.double());
+        }
+        Self(doublings)
+    }
+
+    /// `j`·L, for a public `j` under 16.
+    #[inline(always)]
+    pub fn times(&self, j: u8) -> Block<S> {
+        let mut product = Block::ZERO;
+        cpu::unrolled!(for k in 0..J_BITS {
+            if j >> k & 1 == 1 {
+                product = product ^ self.0[k];
+            }
+        });
+        product
+    }
+
+    /// Δ(i - 1, j) ^ Δ(i, j) = 16·2^ntz(i)·L, for i from 1.
+    #[inline(always)]
+    pub fn step(&self, i: u64) -> Block<S> {
+        let k = J_BITS + i.trailing_zeros() as usize;
+        if k < TABULATED { self.0[k] } else { self.far_doubling(k) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn far_doubling(&self, k: usize) -> Block<S> {
+        Block((TABULATED..=k).fold(self.0[TABULATED - 1].0, |multiple, _| multiple.double()))
+    }
+}
