@@ -1,73 +1,149 @@
-//! The papers' headline results, measured again.
+//! The papers' headline results, measured again, against the strongest peer of each kind.
 
-use crate::peers::named;
-
-use masked_aead::gocb::{Aes128Gocb1, Aes128Gocb2, Aes128Ocb3};
-use masked_aead_bench::{
-    subjects::{Operation, random_read},
-    table::{Table, figure},
-    timing::{Job, race_patiently},
+use crate::{
+    omd,
+    peers::{implementations_of, named},
 };
+use cpu::Tier;
+use masked_aead::{
+    gocb::{Aes128Gocb1, Aes128Gocb2, Aes128Ocb3},
+    pae::{Aes128VectorPauth, Mac},
+};
+use masked_aead_bench::{
+    race::{Figure, Race},
+    subjects::{Operation, keyed, random_read},
+    table::{Cell, Table, figure},
+    timing::{Job, job, race_for},
+};
+use std::{env, hint::black_box, process::Command};
 
-use std::{env, process::Command};
+const LONG: usize = 16384;
+const WITH_EQUAL_HEADER: Operation = Operation::Seal { len: LONG, header_len: LONG };
 
-fn seal(name: &str, len: usize, header_len: usize) -> Job {
-    (named(name).job)(Operation::Seal(header_len), len).expect("all can seal")
+struct Claims<'a> {
+    race: &'a mut Race,
+    table: Table,
 }
 
-pub fn table() -> Table {
-    let pair = |first, second, len| [seal(first, len, 0), seal(second, len, 0)];
-    let field = |name| pair(name, "Aes128Paead1", 2048);
-    let read = |ours: fn(u64) -> Job| [ours(1 << 20), random_read::<Aes128Ocb3>(1 << 20)];
-    let free_header = |name| [seal(name, 16384, 16384), seal(name, 16384, 0)];
+impl Claims<'_> {
+    /// How many times as fast one job is as another.
+    fn jobs(&mut self, claim: &str, paper: &str, [first, second]: [Job; 2]) {
+        let ratio = self.race.nanoseconds(second) / self.race.nanoseconds(first);
+        self.table.row(claim, [Cell::from(paper), ratio.into(), "".into()]);
+    }
 
-    let rows = [
-        ("OPP4 against AES-128-GCM, 16 KiB", "1.87", pair("Opp4", "AES-128-GCM", 16384)),
-        ("OPP4 against AES-256-GCM, 16 KiB", "1.87", pair("Opp4", "AES-256-GCM", 16384)),
-        ("OPP4 against ChaCha20-Poly1305, 16 KiB", "3.80", pair("Opp4", "ChaCha20-Poly1305", 16384)),
-        ("MRO4 against AES-128-GCM-SIV, 16 KiB", "1.10", pair("Mro4", "AES-128-GCM-SIV", 16384)),
-        ("MRO4 against AES-256-GCM-SIV, 16 KiB", "1.10", pair("Mro4", "AES-256-GCM-SIV", 16384)),
-        ("PAE1 against OCB3, 2 KiB", "0.85", pair("Aes128Paead1", "Aes128Ocb3", 2048)),
-        ("PAE1 over Type1 against Type0, 2 KiB", "under 1", field("Aes128Paead1/Type1")),
-        ("PAE1 over Type2 against Type0, 2 KiB", "under 1", field("Aes128Paead1/Type2")),
-        ("PAE1 over Type3 against Type0, 2 KiB", "under 1", field("Aes128Paead1/Type3")),
-        ("PAE1 over Type4 against Type0, 2 KiB", "0.88", field("Aes128Paead1/Type4")),
-        ("GOCB A1's random reads against OCB3's, in 1 MiB", "1.26", read(random_read::<Aes128Gocb1>)),
-        ("GOCB A2's random reads against OCB3's, in 1 MiB", "1.19", read(random_read::<Aes128Gocb2>)),
-        ("p-OMD SHA-256 with 16 KiB of associated data against none", "about 1", free_header("PomdSha256")),
-        ("p-OMD SHA-512 with 16 KiB of associated data against none", "about 1", free_header("PomdSha512")),
-        ("LAE2 against AES-256-GCM with AES-NI, 1500 B", "", pair("Lae2", "AES-256-GCM", 1500)),
-    ];
-    let (labels, jobs): (Vec<_>, Vec<_>) =
-        rows.into_iter().map(|(claim, paper, jobs)| ((claim, paper), jobs)).unzip();
-    let times = race_patiently(jobs.into_iter().flatten());
-    let mut table = Table::new("The papers' claims", "times as fast", ["in the paper", "here"]);
-    for ((claim, paper), times) in labels.into_iter().zip(times.chunks(2)) {
-        table.text_row(claim, [paper, &figure(times[1] / times[0])]);
+    /// The same for two of our schemes, sealing.
+    fn ours(&mut self, claim: &str, paper: &str, schemes: [&str; 2], len: usize) {
+        self.jobs(claim, paper, schemes.map(|name| named(name).job(Operation::seal(len))));
     }
-    if let Some(ratio) = lae_without_aes_ni() {
-        table.text_row("LAE2 against AES-256-GCM without AES-NI, 1500 B", ["1.15", &ratio]);
+
+    /// The same against the fastest library that has an algorithm, which it names.
+    fn against(&mut self, claim: &str, paper: &str, [scheme, algorithm]: [&str; 2], len: usize) {
+        let mut peers: Vec<(&str, Figure)> = Vec::new();
+        for peer in implementations_of(algorithm) {
+            peers.extend(
+                (peer.try_job)(Operation::seal(len)).map(|job| (peer.family, self.race.nanoseconds(job))),
+            );
+        }
+        let fastest = peers.iter().map(|(_, time)| time.clone()).reduce(|a, b| a.with(b, f64::min));
+        let ratio =
+            fastest.expect("aws-lc has it") / self.race.nanoseconds(named(scheme).job(Operation::seal(len)));
+        let library = Cell::new(move |results| {
+            let fastest = peers.iter().min_by(|a, b| results.value(&a.1).total_cmp(&results.value(&b.1)));
+            fastest.expect("aws-lc has it").0.to_owned()
+        });
+        self.table.row(claim, [Cell::from(paper), ratio.into(), library]);
     }
-    table
+}
+
+pub fn table(race: &mut Race) -> Table {
+    let table = Table::new("The papers' claims", "times as fast", ["in the paper", "here", "strongest peer"]);
+    let mut claims = Claims { race, table };
+
+    claims.against("OPP4 against AES-128-GCM, 16 KiB", "1.87", ["Opp4", "AES-128-GCM"], LONG);
+    claims.against("OPP4 against AES-256-GCM, 16 KiB", "1.87", ["Opp4", "AES-256-GCM"], LONG);
+    claims.against("OPP4 against ChaCha20-Poly1305, 16 KiB", "3.80", ["Opp4", "ChaCha20-Poly1305"], LONG);
+    claims.ours("OPP4 against our AES-128-OCB3, 16 KiB", "1.25", ["Opp4", "Aes128Ocb3"], LONG);
+    claims.against("MRO4 against AES-128-GCM-SIV, 16 KiB", "1.10", ["Mro4", "AES-128-GCM-SIV"], LONG);
+    claims.against("MRO4 against AES-256-GCM-SIV, 16 KiB", "1.10", ["Mro4", "AES-256-GCM-SIV"], LONG);
+
+    claims.ours("PAE1 against OCB3, 2 KiB", "0.85", ["Aes128Paead1", "Aes128Ocb3"], 2048);
+    for (field, paper) in
+        [("Type1", "under 1"), ("Type2", "under 1"), ("Type3", "under 1"), ("Type4", "0.88")]
+    {
+        let schemes = [&*format!("Aes128Paead1/{field}"), "Aes128Paead1"];
+        claims.ours(&format!("PAE1 over {field} against Type0, 2 KiB"), paper, schemes, 2048);
+    }
+    for (count, paper) in [(2, "0.93"), (8, "0.52")] {
+        claims.jobs(
+            &format!("PAuth on 512 B in {count} strings against in one"),
+            paper,
+            [count, 1].map(vector_pauth),
+        );
+    }
+
+    let reads: [(_, _, fn(u64) -> Job); 2] =
+        [("A1", "1.26", random_read::<Aes128Gocb1, 16>), ("A2", "1.19", random_read::<Aes128Gocb2, 16>)];
+    for (masks, paper, read) in reads {
+        let jobs = || [read(1 << 20), random_read::<Aes128Ocb3, 16>(1 << 20)];
+        claims.jobs(&format!("GOCB {masks}'s random reads against OCB3's, in 1 MiB"), paper, jobs());
+        let claim = format!("GOCB {masks}'s likewise, {}", portable_aes());
+        claims.jobs(&claim, "over 1", Tier::Portable.limit(jobs));
+    }
+
+    for (hash, name) in [("SHA-256", "PomdSha256"), ("SHA-512", "PomdSha512")] {
+        let jobs = [WITH_EQUAL_HEADER, Operation::seal(LONG)].map(|operation| named(name).job(operation));
+        claims.jobs(&format!("p-OMD {hash} with 16 KiB of associated data against none"), "about 1", jobs);
+    }
+    // On the portable back end, p-OMD calls the same compression function as the baseline does.
+    let pomd = Tier::Portable.limit(|| named("PomdSha256").job(WITH_EQUAL_HEADER));
+    let plain = omd::over_sha256(WITH_EQUAL_HEADER).expect("it seals");
+    claims.jobs("p-OMD SHA-256 against plain OMD, 16 KiB of each", "up to 1.5", [pomd, plain]);
+
+    for (len, paper) in [(40, "0.81"), (1500, "1.15")] {
+        claims.against(
+            &format!("LAE2 against AES-256-GCM with AES-NI, {len} B"),
+            "",
+            ["Lae2", "AES-256-GCM"],
+            len,
+        );
+        if let Some(ratio) = lae_without_aes_ni(len) {
+            let claim = format!("LAE2 against AES-256-GCM without AES-NI, {len} B");
+            claims.table.row(&claim, [paper, &ratio, "aws-lc-rs"]);
+        }
+    }
+    claims.table
+}
+
+/// Our portable back end has no carry-less product. But the `aes` crate uses AES instructions unless it is built not to.
+fn portable_aes() -> &'static str {
+    if cfg!(aes_backend = "soft") { "without AES instructions" } else { "with no carry-less product" }
+}
+
+fn vector_pauth(count: usize) -> Job {
+    static INPUT: [u8; 512] = [0x5a; 512];
+    let mut mac = keyed::<Aes128VectorPauth>();
+    job(move || {
+        black_box(&INPUT).chunks(INPUT.len() / count).for_each(|string| mac.push(string).unwrap());
+        mac.finalize_reset()
+    })
 }
 
 /// aws-lc reads its mask of CPU features once, so that race needs a process of its own.
-fn lae_without_aes_ni() -> Option<String> {
+fn lae_without_aes_ni(len: usize) -> Option<String> {
     const WITHOUT_AES_NI: &str = "~0x200000000000000";
     cfg!(target_arch = "x86_64").then(|| {
         let mut child = Command::new(env::current_exe().expect("this program has a path"));
-        let output = child
-            .arg("lae-baseline")
-            .env("OPENSSL_ia32cap", WITHOUT_AES_NI)
-            .output()
-            .expect("it can run again");
+        child.args(["lae-baseline", &len.to_string()]).env("OPENSSL_ia32cap", WITHOUT_AES_NI);
+        let output = child.output().expect("it can run again");
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8_lossy(&output.stdout).trim().to_owned()
     })
 }
 
 /// What that process prints.
-pub fn lae_baseline() -> String {
-    let times = race_patiently([seal("Lae2", 1500, 0), seal("AES-256-GCM", 1500, 0)]);
+pub fn lae_baseline(len: usize) -> String {
+    let times =
+        race_for(&mut ["Lae2", "AES-256-GCM"].map(|name| named(name).job(Operation::seal(len))), 5000, 2e5);
     figure(times[1] / times[0])
 }

@@ -1,13 +1,18 @@
 //! `cargo compare`: our schemes beside other libraries, interleaved in one run.
 
+mod c_libraries;
 mod charts;
 mod claims;
+mod omd;
 mod peers;
+mod speeds;
 mod targets;
 
 use clap::{Parser, Subcommand};
-use masked_aead_bench::table::Output;
-use std::{path::PathBuf, process::ExitCode};
+use masked_aead_bench::{race::Race, table::Output};
+use std::{path::PathBuf, process::ExitCode, time::Duration};
+
+const LONGEST_RUN: Duration = Duration::from_secs(100);
 
 /// Races our schemes against other libraries
 #[derive(Parser)]
@@ -27,14 +32,25 @@ enum Command {
         #[arg(default_value = "")]
         scheme: String,
     },
-    /// The speed of every peer, and the cost of setting up a key
+    /// The speed of every peer, on messages and on packets, and the cost of setting up a key
     Peers,
+    /// Our packets and batches, with other lengths and headers than the targets'
+    Shapes {
+        /// Only the schemes whose name contains this
+        #[arg(default_value = "")]
+        scheme: String,
+    },
+    /// `peers`, `claims` and `charts` from one run: all that docs/performance.md shows
+    Manual {
+        /// An existing folder to write the charts to
+        folder: PathBuf,
+    },
     /// RustCrypto's crates alone, for a build with other flags than the default ones
     Rustcrypto,
     /// Each paper's headline result beside ours
     Claims,
     #[command(hide = true)]
-    LaeBaseline,
+    LaeBaseline { len: usize },
     /// Charts of speed against message size, as SVG
     Charts {
         /// An existing folder to write them to
@@ -44,20 +60,39 @@ enum Command {
 
 fn main() -> ExitCode {
     let Options { command, output } = Options::parse();
-    let tables = match command.unwrap_or(Command::Targets { scheme: String::new() }) {
-        Command::Targets { scheme } => vec![targets::table(&scheme)],
-        Command::Peers => vec![peers::speeds(), peers::key_setup()],
-        Command::Rustcrypto => vec![peers::rustcrypto()],
-        Command::Claims => vec![claims::table()],
-        Command::LaeBaseline => {
-            println!("{}", claims::lae_baseline());
+    let command = command.unwrap_or(Command::Targets { scheme: String::new() });
+    let mut race = Race::default();
+    let side_by_side =
+        |race: &mut Race| vec![speeds::messages(race), speeds::packets(race), speeds::key_setup(race)];
+    let tables = match &command {
+        Command::Targets { scheme } => vec![targets::table(&mut race, scheme)],
+        Command::Peers => side_by_side(&mut race),
+        Command::Shapes { scheme } => vec![speeds::shapes(&mut race, scheme)],
+        Command::Rustcrypto => vec![speeds::rustcrypto(&mut race)],
+        Command::Claims => vec![claims::table(&mut race)],
+        Command::Manual { .. } => {
+            side_by_side(&mut race).into_iter().chain([claims::table(&mut race)]).collect()
+        }
+        Command::Charts { .. } => Vec::new(),
+        Command::LaeBaseline { len } => {
+            println!("{}", claims::lae_baseline(*len));
             return ExitCode::SUCCESS;
         }
-        Command::Charts { folder } => {
-            let result =
-                charts::draw_all(&folder).inspect_err(|error| eprintln!("{}: {error}", folder.display()));
-            return result.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
-        }
     };
-    output.publish("Figures compare the 10th percentiles of interleaved samples of 0.2 ms.", tables)
+    let charts = match &command {
+        Command::Charts { folder } | Command::Manual { folder } => Some((folder, charts::plan(&mut race))),
+        _ => None,
+    };
+
+    let results = race.run(LONGEST_RUN);
+    if let Some((folder, charts)) = charts {
+        if let Err(error) = charts.iter().try_for_each(|chart| chart.draw(folder, &results)) {
+            eprintln!("{}: {error}", folder.display());
+            return ExitCode::FAILURE;
+        }
+        if tables.is_empty() {
+            return ExitCode::SUCCESS;
+        }
+    }
+    output.publish(&results.method(), tables.into_iter().map(|table| table.resolve(&results)).collect())
 }

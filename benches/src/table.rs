@@ -1,15 +1,45 @@
 //! Results as Markdown, which also reads well on a terminal, and as CSV.
 
+use crate::race::{Figure, Results};
 use std::{
     fmt, fs, io,
     path::{Path, PathBuf},
     process::ExitCode,
 };
 
+/// Follows a figure that is not steady, except in CSV.
+const UNSTEADY: char = '?';
+
+/// What will stand in one place of a table, once the run has ended.
+pub struct Cell(Box<dyn Fn(&Results) -> String>);
+
+impl Cell {
+    /// Text that depends on the results.
+    pub fn new(text: impl Fn(&Results) -> String + 'static) -> Self {
+        Self(Box::new(text))
+    }
+}
+
+impl From<Figure> for Cell {
+    fn from(value: Figure) -> Self {
+        Self::new(move |results| {
+            let text = figure(results.value(&value));
+            if results.is_steady(&value) { text } else { format!("{text}{UNSTEADY}") }
+        })
+    }
+}
+
+impl From<&str> for Cell {
+    fn from(text: &str) -> Self {
+        let text = text.to_owned();
+        Self::new(move |_| text.clone())
+    }
+}
+
 /// A titled grid whose first column names the rows.
-pub struct Table {
+pub struct Table<C = Cell> {
     title: String,
-    rows: Vec<Vec<String>>,
+    rows: Vec<Vec<C>>,
 }
 
 /// Three significant digits, or more for a large number.
@@ -31,27 +61,30 @@ impl Table {
     /// A table with its heading row.
     pub fn new(title: &str, corner: &str, columns: impl IntoIterator<Item: ToString>) -> Self {
         let mut table = Self { title: title.to_owned(), rows: Vec::new() };
-        table.text_row(corner, columns);
+        table.row(corner, columns.into_iter().map(|column| Cell::from(&*column.to_string())));
         table
     }
 
-    /// Adds a row of figures.
-    pub fn row(&mut self, name: &str, values: impl IntoIterator<Item = f64>) {
-        self.text_row(name, values.into_iter().map(figure));
+    /// Adds a row.
+    pub fn row(&mut self, name: &str, cells: impl IntoIterator<Item: Into<Cell>>) {
+        self.rows.push([name.into()].into_iter().chain(cells.into_iter().map(Into::into)).collect());
     }
 
-    /// Adds a row of anything.
-    pub fn text_row(&mut self, name: &str, cells: impl IntoIterator<Item: ToString>) {
-        self.rows.push(
-            [name.to_owned()].into_iter().chain(cells.into_iter().map(|cell| cell.to_string())).collect(),
-        );
+    /// Fills in its figures.
+    pub fn resolve(self, results: &Results) -> Table<String> {
+        let rows = self.rows.iter().map(|row| row.iter().map(|cell| cell.0(results)).collect());
+        Table { title: self.title, rows: rows.collect() }
     }
+}
 
+impl<C> Table<C> {
     /// Whether it has only its heading.
     pub fn is_empty(&self) -> bool {
         self.rows.len() == 1
     }
+}
 
+impl Table<String> {
     /// Puts it in the place of the first table under its title, if `page` has that title as a heading.
     fn replace_in(&self, mut page: String) -> String {
         let heading = page.find(&format!("# {}\n", self.title));
@@ -72,12 +105,12 @@ impl Table {
             row.iter()
                 .zip(&self.rows[0])
                 .skip(1)
-                .map(|(value, column)| [&self.title[..], &row[0], column, value])
+                .map(|(value, column)| [&self.title[..], &row[0], column, value.trim_end_matches(UNSTEADY)])
         })
     }
 }
 
-impl fmt::Display for Table {
+impl fmt::Display for Table<String> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let width =
             |column: usize| self.rows.iter().map(|row| row[column].chars().count()).fold(2, usize::max);
@@ -110,7 +143,7 @@ pub struct Output {
 
 impl Output {
     /// Prints the tables under `method`, and writes the files.
-    pub fn publish(&self, method: &str, mut tables: Vec<Table>) -> ExitCode {
+    pub fn publish(&self, method: &str, mut tables: Vec<Table<String>>) -> ExitCode {
         tables.retain(|table| !table.is_empty());
         if tables.is_empty() {
             eprintln!("nothing passes the filters");

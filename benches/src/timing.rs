@@ -1,6 +1,14 @@
-//! Timing on a noisy machine, in core cycles.
+//! Timing on a noisy machine.
+//!
+//! A neighbour's burst lasts seconds, and only ever adds time. So all the jobs of a run take turns, in short samples,
+//! and each is judged by its 10th percentile.
 
-use std::{hint::black_box, time::Instant};
+use crate::clock::CycleCounter;
+use indicatif::{ProgressBar, ProgressStyle};
+use std::{
+    hint::black_box,
+    time::{Duration, Instant},
+};
 
 /// Does one operation the given number of times.
 pub type Job = Box<dyn FnMut(u64)>;
@@ -15,82 +23,84 @@ pub fn job<R>(mut operation: impl FnMut() -> R + 'static) -> Job {
 }
 
 /// Nanoseconds for each of `count` operations.
-pub fn time(job: &mut Job, count: u64) -> f64 {
+fn time(job: &mut Job, count: u64) -> f64 {
     let start = Instant::now();
     job(count);
     start.elapsed().as_nanos() as f64 / count as f64
 }
 
-/// Noise only ever adds time, so a low percentile is the steady figure.
-pub fn tenth_percentile(mut samples: Vec<f64>) -> f64 {
+/// The steady figure among noisy samples.
+pub fn tenth_percentile(samples: impl IntoIterator<Item = f64>) -> f64 {
+    let mut samples = Vec::from_iter(samples);
     samples.sort_by(f64::total_cmp);
     samples[samples.len() / 10]
 }
 
+/// What one operation cost, in one sample.
+#[derive(Clone, Copy)]
+pub struct Sample {
+    /// By the system's clock.
+    pub nanoseconds: f64,
+    /// By the hardware's counter, where there is one.
+    pub cycles: Option<f64>,
+}
+
+/// How many operations take about `sample_ns`.
+fn count_for(job: &mut Job, sample_ns: f64) -> u64 {
+    // The first call pays for cold caches.
+    job(1);
+    let mut count = 1;
+    loop {
+        let each = time(job, count);
+        if each * count as f64 >= sample_ns / 2.0 {
+            return (sample_ns / each).ceil() as u64;
+        }
+        count *= 2;
+    }
+}
+
+/// Each job's samples, in the order of time. It goes round all the jobs until `is_done` with the number of rounds.
+fn interleave(jobs: &mut [Job], sample_ns: f64, mut is_done: impl FnMut(usize) -> bool) -> Vec<Vec<Sample>> {
+    let counts = Vec::from_iter(jobs.iter_mut().map(|job| count_for(job, sample_ns)));
+    let mut counter = CycleCounter::open();
+    let mut samples = vec![Vec::new(); jobs.len()];
+    let mut rounds = 0;
+    while !is_done(rounds) {
+        for ((job, &count), samples) in jobs.iter_mut().zip(&counts).zip(&mut samples) {
+            // The other jobs have had the caches and the branch predictors since its last turn.
+            if count > 1 {
+                job(count.div_ceil(8));
+            }
+            let before = counter.as_mut().map(CycleCounter::read);
+            let nanoseconds = time(job, count);
+            let after = counter.as_mut().map(CycleCounter::read);
+            let cycles = before.zip(after).map(|(before, after)| (after - before) as f64 / count as f64);
+            samples.push(Sample { nanoseconds, cycles });
+        }
+        rounds += 1;
+    }
+    samples
+}
+
 /// Nanoseconds an operation for each job, from `rounds` interleaved samples of about `sample_ns` each.
 pub fn race_for(jobs: &mut [Job], rounds: usize, sample_ns: f64) -> Vec<f64> {
-    let count_for = |job: &mut Job| {
-        // The first call pays for cold caches.
-        job(1);
-        let mut count = 1;
-        loop {
-            let each = time(job, count);
-            if each * count as f64 >= sample_ns / 2.0 {
-                break (sample_ns / each).ceil() as u64;
-            }
-            count *= 2;
-        }
-    };
-    let counts: Vec<u64> = jobs.iter_mut().map(count_for).collect();
-    let mut samples = vec![Vec::new(); jobs.len()];
-    for _ in 0..rounds {
-        for ((job, &count), samples) in jobs.iter_mut().zip(&counts).zip(&mut samples) {
-            samples.push(time(job, count));
-        }
-    }
-    samples.into_iter().map(tenth_percentile).collect()
+    let steady = |samples: Vec<Sample>| tenth_percentile(samples.iter().map(|sample| sample.nanoseconds));
+    interleave(jobs, sample_ns, |done| done == rounds).into_iter().map(steady).collect()
 }
 
-/// [`race_for`] with 200 samples of 0.2 ms.
-pub fn race(jobs: &mut [Job]) -> Vec<f64> {
-    race_for(jobs, 200, 2e5)
-}
+/// The fewest samples from which each half of a run has a 10th percentile.
+pub const FEWEST_ROUNDS: usize = 20;
 
-/// The same for half a minute or so, which outlasts most of a neighbour's bursts on a shared core.
-pub fn race_patiently(jobs: impl IntoIterator<Item = Job>) -> Vec<f64> {
-    let mut jobs = Vec::from_iter(jobs);
-    let rounds = (100_000 / jobs.len().max(1)).min(5000);
-    race_for(&mut jobs, rounds, 2e5)
-}
-
-/// Core cycles an operation for each job, with the clock measured among them.
-pub fn cycles(jobs: impl IntoIterator<Item = Job>) -> Vec<f64> {
-    let mut jobs: Vec<Job> = jobs.into_iter().chain([additions()]).collect();
-    let mut times = race(&mut jobs);
-    let cycle = times.pop().expect("the clock is last") / CHAIN as f64;
-    times.iter().map(|time| time / cycle).collect()
-}
-
-/// The core clock in GHz. The time-stamp counter runs at another rate, and virtual machines often hide the cycle
-/// counters, so this times a chain of dependent additions, which take one cycle each.
-pub fn gigahertz() -> f64 {
-    CHAIN as f64 / race_for(&mut [additions()], 30, 1e5)[0]
-}
-
-const CHAIN: usize = 64;
-
-#[allow(unsafe_code)]
-fn additions() -> Job {
-    Box::new(|count| {
-        let (mut sum, step) = black_box((0usize, 3));
-        for _ in 0..count {
-            for _ in 0..CHAIN {
-                sum = sum.wrapping_add(step);
-                // SAFETY: the assembly is empty. It only keeps the compiler from merging the additions.
-                unsafe {
-                    std::arch::asm!("/* {0} */", inout(reg) sum, options(nomem, nostack, preserves_flags))
-                };
-            }
-        }
-    })
+/// Interleaved samples of 0.2 ms, for about `duration`. It shows its progress.
+pub fn sample_for(jobs: &mut [Job], duration: Duration) -> Vec<Vec<Sample>> {
+    eprintln!("Timing {} jobs in turn, for about {} s", jobs.len(), duration.as_secs());
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} s").expect("the template is valid");
+    let progress = ProgressBar::new(duration.as_secs()).with_style(style);
+    let start = Instant::now();
+    let samples = interleave(jobs, 2e5, |rounds| {
+        progress.set_position(start.elapsed().as_secs());
+        rounds >= FEWEST_ROUNDS && start.elapsed() >= duration
+    });
+    progress.finish_and_clear();
+    samples
 }

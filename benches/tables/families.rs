@@ -1,86 +1,77 @@
 //! What one family's paper measures, or one family's design claims.
 
-use crate::Chosen;
+use crate::{Chosen, Plan};
 use aes::Aes128;
-use lanes::{
-    aes::{BATCH, Block, Cipher, Keyed, Vector},
-    cpu::Tier,
-    with_cipher,
-};
-use masked_aead::{dae, gocb, pae};
+use aes_kernels::{Block, Cipher, Keyed, dispatch};
+use cpu::Tier;
+use masked_aead::{aead::Nonce, dae, gocb, opp_mro, pae};
 use masked_aead_bench::{
-    subjects::{Buffer, Operation, keyed, random_read},
-    table::{Table, figure, size},
-    timing::{Job, cycles, job},
+    subjects::{Operation, keyed, random_read},
+    table::{Cell, Table, size},
+    timing::{Job, job},
 };
 use std::hint::black_box;
 
-pub fn key_setup(chosen: &Chosen) -> Vec<Table> {
+pub fn key_setup(chosen: &Chosen, plan: &mut Plan) {
     let mut table = Table::new("Key setup, in cycles", "scheme", ["set up and wipe"]);
-    let subjects: Vec<_> = chosen.0.iter().filter(|(subject, _)| !subject.name.contains('/')).collect();
-    for (subject, tier) in subjects {
-        table.row(subject.name, tier.limit(|| cycles(subject.key_setup.map(|job| job()))));
+    for (subject, tier) in chosen.0.iter().filter(|(subject, _)| !subject.name.contains('/')) {
+        // A key chooses its back end as it is set up, so the limit must hold while the job runs.
+        let mut setup = subject.job(Operation::KeySetup);
+        let tier = *tier;
+        table.row(subject.name, [plan.race.cycles(Box::new(move |count| tier.limit(|| setup(count))))]);
     }
-    vec![table]
+    plan.tables.push(table);
 }
 
-/// The GOCB paper's table V.
-pub fn random_reads(chosen: &Chosen) -> Vec<Table> {
+/// The GOCB paper's table V, and OPP.
+pub fn random_reads(chosen: &Chosen, plan: &mut Plan) {
     const LENGTHS: [u64; 4] = [1 << 10, 1 << 20, 1 << 30, 1 << 40];
     let columns = ["in 1 KiB", "in 1 MiB", "in 1 GiB", "in 1 TiB"];
     let mut table = Table::new("Reading one block at a random index, in cycles per byte", "scheme", columns);
-    let mut row = |name, read: fn(u64) -> Job| {
-        if let Some(jobs) = chosen.jobs(name, || LENGTHS.map(read).into()) {
-            table.row(name, cycles(jobs).into_iter().map(|cost| cost / 16.0));
+    let mut row = |name, block_len, read: fn(u64) -> Job| {
+        if let Some(jobs) = chosen.jobs(name, || LENGTHS.map(read)) {
+            table.row(name, jobs.map(|job| plan.race.cycles(job).per(block_len)));
         }
     };
-    row("Aes128Ocb3", random_read::<gocb::Aes128Ocb3>);
-    row("Aes128Gocb1", random_read::<gocb::Aes128Gocb1>);
-    row("Aes128Gocb2", random_read::<gocb::Aes128Gocb2>);
-    vec![table]
+    row("Aes128Ocb3", 16, random_read::<gocb::Aes128Ocb3, 16>);
+    row("Aes128Gocb1", 16, random_read::<gocb::Aes128Gocb1, 16>);
+    row("Aes128Gocb2", 16, random_read::<gocb::Aes128Gocb2, 16>);
+    row("Opp4", 128, random_read::<opp_mro::Opp4, 128>);
+    plan.tables.push(table);
 }
 
 /// The limit of a back end: its AES alone.
 fn ecb(len: usize) -> Job {
-    #[inline(always)]
-    fn encrypt<C: Cipher>(cipher: C, data: &mut [u8]) {
-        let zeros = [cipher.splat(Block::ZERO); BATCH];
-        for batch in data.chunks_exact_mut(BATCH * C::Vector::LEN) {
-            let mut vectors = zeros;
-            for (vector, bytes) in vectors.iter_mut().zip(batch.chunks_exact(C::Vector::LEN)) {
-                *vector = cipher.load(bytes);
-            }
-            vectors = cipher.crypt::<BATCH, false>(vectors, zeros);
-            for (vector, bytes) in vectors.iter().zip(batch.chunks_exact_mut(C::Vector::LEN)) {
-                vector.store(bytes);
-            }
-        }
-    }
-    let (key, mut data) = (Keyed::<Aes128>::new(&[7; 16].into()), Buffer::new(len, 0));
+    let key = Keyed::<Aes128>::new(&[7; 16].into());
+    let mut blocks = vec![Block::ZERO; len / 16 + 4];
+    let start = blocks.as_ptr().align_offset(64);
     job(move || {
-        let data = black_box(&mut *data);
-        with_cipher!(key.forward(), |cipher| encrypt(cipher, data));
+        let blocks = black_box(&mut blocks[start..][..len / 16]);
+        dispatch!(key.forward(), |cipher| cipher.encrypt_all(blocks));
     })
 }
 
-pub fn against_ecb(chosen: &Chosen) -> Vec<Table> {
+pub fn against_ecb(chosen: &Chosen, plan: &mut Plan) {
     const LEN: usize = 16384;
     const SCHEMES: [&str; 4] = ["Aes128Ocb3", "Aes128Gocb1", "Aes128Gocb2", "Aes128Paead1"];
     let title = "Speed at 16 KiB on each AES back end, in percent of an ECB loop of the same width";
     let mut table = Table::new(title, "scheme", ["back end", "ECB's cycles per byte", "seal", "open"]);
+    let backends = Tier::distinct(aes_kernels::backend);
+    let limits = Vec::from_iter(backends.iter().map(|(tier, _)| plan.race.cycles(tier.limit(|| ecb(LEN)))));
     for (subject, best) in chosen.0.iter().filter(|(subject, _)| SCHEMES.contains(&subject.name)) {
-        for (tier, backend) in Tier::distinct(subject.backend).into_iter().filter(|(tier, _)| tier <= best) {
-            let ours = |operation| (subject.job)(operation, LEN).expect("an AEAD has both");
-            let costs = cycles(tier.limit(|| [ecb(LEN), ours(Operation::Seal(0)), ours(Operation::Open)]));
-            let figures = [costs[0] / LEN as f64, 100.0 * costs[0] / costs[1], 100.0 * costs[0] / costs[2]];
-            table.text_row(subject.name, [backend.to_owned()].into_iter().chain(figures.map(figure)));
+        for ((tier, backend), ecb) in backends.iter().zip(&limits).filter(|((tier, _), _)| tier <= best) {
+            let mut percent =
+                |operation| ecb.clone() / plan.race.cycles(tier.limit(|| subject.job(operation))) * 100.0;
+            let figures =
+                [ecb.clone().per(LEN), percent(Operation::seal(LEN)), percent(Operation::Open(LEN))];
+            table.row(subject.name, [Cell::from(*backend)].into_iter().chain(figures.map(Cell::from)));
         }
     }
-    vec![table]
+    plan.tables.push(table);
 }
 
 /// The PAE paper's table 19.
-pub fn header_vectors(chosen: &Chosen) -> Vec<Table> {
+pub fn header_vectors(chosen: &Chosen, plan: &mut Plan) {
     const COUNTS: [usize; 5] = [1, 2, 3, 4, 8];
     static HEADER: [u8; 512] = [0x5a; 512];
     let columns = ["plain".to_owned()].into_iter().chain(COUNTS.map(|count| format!("in {count}")));
@@ -89,37 +80,40 @@ pub fn header_vectors(chosen: &Chosen) -> Vec<Table> {
     macro_rules! row {
         ($module:ident :: $scheme:ident) => {
             let cut = |count: usize| {
-                let (cipher, strings) =
-                    (keyed::<$module::$scheme>(), Vec::from_iter(HEADER.chunks(512usize.div_ceil(count))));
-                job(move || {
-                    cipher.encrypt_with_headers(black_box(&[0; 16].into()), &strings, (&mut [][..]).into())
-                })
+                let cipher = keyed::<$module::$scheme>();
+                let nonce = Nonce::<$module::$scheme>::default();
+                let strings = Vec::from_iter(HEADER.chunks(HEADER.len().div_ceil(count)));
+                job(move || cipher.encrypt_with_headers(black_box(&nonce), &strings, (&mut [][..]).into()))
             };
-            let plain = || masked_aead_bench::subjects::aead::<$module::$scheme>(Operation::Seal(512), 0);
-            if let Some(jobs) =
-                chosen.jobs(stringify!($scheme), || plain().into_iter().chain(COUNTS.map(cut)).collect())
-            {
-                table.row(stringify!($scheme), cycles(jobs).into_iter().map(|cost| cost / 512.0));
+            let header_alone = Operation::Seal { len: 0, header_len: HEADER.len() };
+            let plain = || masked_aead_bench::subjects::aead::<$module::$scheme>(header_alone);
+            let jobs = || Vec::from_iter(plain().into_iter().chain(COUNTS.map(cut)));
+            if let Some(jobs) = chosen.jobs(stringify!($scheme), jobs) {
+                table.row(
+                    stringify!($scheme),
+                    jobs.into_iter().map(|job| plan.race.cycles(job).per(HEADER.len())),
+                );
             }
         };
     }
     row!(pae::Aes128Paead1);
     row!(pae::Aes128Paead2);
     row!(dae::Aes128Daead);
-    vec![table]
+    plan.tables.push(table);
 }
 
 /// The p-OMD paper's figure 7, and for contrast what a header costs in the other families.
-pub fn pomd_headers(chosen: &Chosen) -> Vec<Table> {
-    const HEADERS: [usize; 6] = [0, 4096, 8192, 16384, 24576, 32768];
+pub fn pomd_headers(chosen: &Chosen, plan: &mut Plan) {
+    const HEADERS: [usize; 5] = [4096, 8192, 16384, 24576, 32768];
     const SCHEMES: [&str; 4] = ["PomdSha256", "PomdSha512", "Opp4", "Aes128Ocb3"];
     let title = "Sealing 16 KiB against the associated data's length, in percent of the time without";
-    let mut table = Table::new(title, "scheme", HEADERS[1..].iter().copied().map(size));
+    let mut table = Table::new(title, "scheme", HEADERS.map(size));
     for (subject, tier) in chosen.0.iter().filter(|(subject, _)| SCHEMES.contains(&subject.name)) {
-        let costs = cycles(
-            tier.limit(|| HEADERS.map(|len| (subject.job)(Operation::Seal(len), 16384).expect("an AEAD"))),
-        );
-        table.row(subject.name, costs[1..].iter().map(|cost| 100.0 * cost / costs[0]));
+        let mut with = |header_len| {
+            plan.race.cycles(tier.limit(|| subject.job(Operation::Seal { len: 16384, header_len })))
+        };
+        let without = with(0);
+        table.row(subject.name, HEADERS.map(|header_len| with(header_len) / without.clone() * 100.0));
     }
-    vec![table]
+    plan.tables.push(table);
 }

@@ -1,6 +1,6 @@
 //! Messages in pieces, on threads, and far larger than the caches.
 
-use crate::Chosen;
+use crate::{Chosen, Plan};
 use masked_aead::{
     aead::{AeadInOut, KeyInit, Nonce, inout::InOutBuf},
     dae::{Aes128Dae, Aes128Daead},
@@ -14,12 +14,12 @@ use masked_aead::{
     pomd::{PomdSha256, PomdSha512},
 };
 use masked_aead_bench::{
-    subjects::{Buffer, Operation, aead, keyed},
-    table::{Table, size},
+    subjects::{Buffer, Operation, keyed},
+    table::{Cell, Table, figure, size},
     timing::{Job, job, race_for},
 };
 use rayon::prelude::*;
-use std::hint::black_box;
+use std::{cell::RefCell, hint::black_box, rc::Rc};
 
 /// For each scheme, a row of what `$figures` makes of its `$jobs`.
 macro_rules! rows {
@@ -30,92 +30,107 @@ macro_rules! rows {
     )+};
 }
 
-const PIECE: usize = 16 << 10;
-const PIECES_LEN: usize = 16 * PIECE;
+const PIECE_LENS: [usize; 3] = [1000, 1500, 16 << 10];
 
-/// Both go from one buffer to another.
-fn whole_and_in_pieces<S: Incremental + AeadInOut + KeyInit + 'static>() -> Vec<Job> {
-    let parts =
-        || (keyed::<S>(), Nonce::<S>::default(), Buffer::new(PIECES_LEN, 0), Buffer::new(PIECES_LEN, 1));
-    let (cipher, nonce, input, mut output) = parts();
-    let whole =
-        job(move || cipher.encrypt_inout_detached(&nonce, &[], InOutBuf::new(&input, &mut output).unwrap()));
-    let (cipher, nonce, input, mut output) = parts();
-    let in_pieces = job(move || {
-        let (mut encryptor, mut written) = (cipher.start(&nonce, &[]).unwrap().encryptor(), 0);
-        for piece in input.chunks(PIECE) {
-            written += encryptor.update(piece, &mut output[written..]).unwrap();
-        }
-        encryptor.finish().1
-    });
-    vec![whole, in_pieces]
+/// For each length, one call and one further piece of a message without end. Both go from one buffer to another.
+fn whole_and_in_pieces<S: Incremental + AeadInOut + KeyInit + 'static>() -> [[Job; 2]; 3] {
+    let cipher: &S = Box::leak(keyed());
+    PIECE_LENS.map(|len| {
+        let nonce = Nonce::<S>::default();
+        let input: &[u8] = Box::leak(Box::new(Buffer::new(len, 0)));
+        let mut output = Buffer::new(len, 1);
+        let whole = job(move || {
+            cipher.encrypt_inout_detached(&nonce, &[], InOutBuf::new(input, &mut output).unwrap())
+        });
+
+        let mut encryptor = cipher.start(&Nonce::<S>::default(), &[]).unwrap().encryptor();
+        let mut output = Buffer::new(len + 128, 1);
+        [whole, job(move || encryptor.update(input, &mut output).unwrap())]
+    })
 }
 
-pub fn pieces(chosen: &Chosen) -> Vec<Table> {
-    let columns = ["one call, GB/s", "pieces, GB/s", "percent"];
-    let mut table = Table::new("Sealing 256 KiB in pieces of 16 KiB", "scheme", columns);
-    let figures = |mut jobs: Vec<Job>| {
-        let times = race_for(&mut jobs, 100, 2e5);
-        [PIECES_LEN as f64 / times[0], PIECES_LEN as f64 / times[1], 100.0 * times[0] / times[1]]
+pub fn pieces(chosen: &Chosen, plan: &mut Plan) {
+    let title = "Speed in pieces, in percent of one call of a piece's size";
+    let mut table = Table::new(title, "scheme", PIECE_LENS.map(size));
+    let mut figures = |jobs: [[Job; 2]; 3]| {
+        jobs.map(|[whole, piece]| plan.race.nanoseconds(whole) / plan.race.nanoseconds(piece) * 100.0)
     };
     rows!(table, chosen, whole_and_in_pieces, figures, [
         Opp4 Opp6 Aes128Ocb3 Aes128Gocb1 Aes128Gocb2 Aes128Paead1 Aes128Paead2 PomdSha256 PomdSha512 Lae1 Lae2 Lae3
     ]);
-    vec![table]
+    plan.tables.push(table);
 }
 
 const THREADED_LEN: usize = 64 << 20;
 
-fn alone_and_threaded<S: Parallel + AeadInOut + KeyInit + 'static>() -> Vec<Job> {
-    let (cipher, nonce, mut data) = (keyed::<S>(), Nonce::<S>::default(), Buffer::new(THREADED_LEN, 0));
-    let threaded = job(move || cipher.start(&nonce, &[]).unwrap().par_encrypt((&mut *data).into()).unwrap());
-    vec![aead::<S>(Operation::Seal(0), THREADED_LEN).expect("an AEAD seals"), threaded]
+thread_local! {
+    /// All the jobs share it, since it does not fit a cache anyway.
+    static LARGE: Rc<RefCell<Buffer>> = Rc::new(RefCell::new(Buffer::new(THREADED_LEN, 0)));
 }
 
-fn copy(len: usize, threaded: bool) -> Job {
-    let (from, mut to) = (Buffer::new(len, 0), Buffer::new(len, 1));
-    job(move || {
-        let (share, to) = (len / rayon::current_num_threads(), black_box(&mut *to));
-        if threaded {
+fn on_large<R>(mut operation: impl FnMut(&mut [u8]) -> R + 'static) -> Job {
+    let data = LARGE.with(Rc::clone);
+    job(move || operation(&mut data.borrow_mut()))
+}
+
+fn alone_and_threaded<S: Parallel + AeadInOut + KeyInit + 'static>() -> [Job; 2] {
+    let cipher: &S = Box::leak(keyed());
+    let start = || cipher.start(&Nonce::<S>::default(), &[]).unwrap();
+    [
+        on_large(move |data| start().encrypt(data.into()).unwrap()),
+        on_large(move |data| start().par_encrypt(data.into()).unwrap()),
+    ]
+}
+
+fn copies() -> [Job; 2] {
+    let from: &[u8] = Box::leak(Box::new(Buffer::new(THREADED_LEN, 1)));
+    let share = THREADED_LEN / rayon::current_num_threads();
+    [
+        on_large(|to| black_box(to).copy_from_slice(from)),
+        on_large(move |to| {
             to.par_chunks_mut(share)
                 .zip(from.par_chunks(share))
-                .for_each(|(to, from)| to.copy_from_slice(from));
-        } else {
-            to.copy_from_slice(&from);
-        }
-    })
+                .for_each(|(to, from)| to.copy_from_slice(from))
+        }),
+    ]
 }
 
-pub fn threads(chosen: &Chosen) -> Vec<Table> {
-    let columns = [
-        "1 thread, GB/s".to_owned(),
-        format!("{} threads, GB/s", rayon::current_num_threads()),
-        "gain".to_owned(),
-    ];
-    let mut table = Table::new("Sealing 64 MiB on threads", "scheme", columns);
-    let figures = |mut jobs: Vec<Job>| {
-        let times = race_for(&mut jobs, 30, 2e5);
-        [THREADED_LEN as f64 / times[0], THREADED_LEN as f64 / times[1], times[0] / times[1]]
+pub fn threads(chosen: &Chosen, plan: &mut Plan) {
+    let threaded = format!("{} threads, GB/s", rayon::current_num_threads());
+    let mut table = Table::new("Sealing 64 MiB on threads", "scheme", ["1 thread, GB/s", &threaded, "gain"]);
+    let mut figures = |jobs: [Job; 2]| {
+        let [alone, threaded] = jobs.map(|job| plan.race.nanoseconds(job));
+        [alone.clone().speed(THREADED_LEN), threaded.clone().speed(THREADED_LEN), alone / threaded]
     };
     rows!(table, chosen, alone_and_threaded, figures, [
         Opp4 Opp6 Mro4 Lae2 Aes128Ocb3 Aes128Gocb1 Aes128Gocb2 Aes128Paead1 Aes128Paead2 Aes128Dae Aes128Daead
     ]);
     if !table.is_empty() {
-        table.row("a plain copy", figures(vec![copy(THREADED_LEN, false), copy(THREADED_LEN, true)]));
+        table.row("a plain copy", figures(copies()));
     }
-    vec![table]
+    plan.tables.push(table);
 }
 
-pub fn scaling(chosen: &Chosen) -> Vec<Table> {
+pub fn scaling(chosen: &Chosen, plan: &mut Plan) {
     const LENGTHS: [usize; 4] = [1 << 20, 16 << 20, 128 << 20, 1 << 30];
     let mut table = Table::new("Sealing from 1 MiB to 1 GiB, in GB/s", "scheme", LENGTHS.map(size));
-    let speed = |len: usize, job: Job| len as f64 / race_for(&mut [job], ((64 << 20) / len).max(1), 2e5)[0];
-    let is_variant =
-        |name: &str| name.contains('/') || name.starts_with("Aes") && !name.starts_with("Aes128");
-    for (subject, tier) in chosen.0.iter().filter(|(subject, _)| !is_variant(subject.name)) {
-        let seal = |len| tier.limit(|| (subject.job)(Operation::Seal(0), len)).expect("all can seal");
-        table.row(subject.name, LENGTHS.map(|len| speed(len, seal(len))));
+    // These buffers cannot all exist at once, and each sample is long. So here alone the cells do not take turns.
+    let speed = |len: usize, job: Job| {
+        let nanoseconds = race_for(&mut [job], ((256 << 20) / len).clamp(2, 100), 2e5)[0];
+        Cell::from(&*figure(len as f64 / nanoseconds))
+    };
+    for (subject, tier) in chosen.0.iter().filter(|(subject, _)| !subject.is_variant()) {
+        eprintln!("Timing {}", subject.name);
+        table.row(
+            subject.name,
+            LENGTHS.map(|len| speed(len, tier.limit(|| subject.job(Operation::seal(len))))),
+        );
     }
-    table.row("a plain copy", LENGTHS.map(|len| speed(len, copy(len, false))));
-    vec![table]
+    let copy = |len| {
+        let from = Buffer::new(len, 0);
+        let mut to = Buffer::new(len, 1);
+        job(move || black_box(&mut *to).copy_from_slice(&from))
+    };
+    table.row("a plain copy", LENGTHS.map(|len| speed(len, copy(len))));
+    plan.tables.push(table);
 }

@@ -1,18 +1,20 @@
 //! `cargo bench`: cycles per byte, and the papers' other measures.
 
+mod baselines;
 mod families;
 mod large;
 mod lengths;
 mod masks;
 
+use baselines::Baselines;
 use clap::Parser;
-use lanes::cpu::Tier;
+use cpu::Tier;
 use masked_aead_bench::{
+    race::Race,
     subjects::{self, Subject},
     table::{Output, Table},
-    timing::{Job, gigahertz},
 };
-use std::process::ExitCode;
+use std::{process::ExitCode, time::Duration};
 
 /// Prints tables of core cycles. Filters ignore letter case.
 #[derive(Parser)]
@@ -36,10 +38,26 @@ struct Options {
     bench: bool,
 }
 
-type Tables = fn(&Chosen) -> Vec<Table>;
+/// The longest that the run takes, and then the run of each table that has one of its own.
+const MAIN_RUN: Duration = Duration::from_secs(220);
+const RUN_APART: Duration = Duration::from_secs(25);
 
-const TABLES: [(&str, Tables); 13] = [
+/// These take so much memory, or so many cores, that they would disturb the rest.
+const APART: [&str; 2] = ["threads", "scaling"];
+
+/// The tables of one run.
+#[derive(Default)]
+pub struct Plan {
+    race: Race,
+    tables: Vec<Table>,
+    baselines: Baselines,
+}
+
+type Tables = fn(&Chosen, &mut Plan);
+
+const TABLES: [(&str, Tables); 14] = [
     ("sizes", lengths::by_size),
+    ("packets", lengths::packets),
     ("papers", lengths::papers_measures),
     ("lae", lengths::lae_sizes),
     ("keys", families::key_setup),
@@ -74,7 +92,7 @@ impl Chosen {
     }
 
     /// Sets up jobs on a scheme's back end, if the scheme is chosen.
-    fn jobs(&self, scheme: &str, jobs: impl FnOnce() -> Vec<Job>) -> Option<Vec<Job>> {
+    fn jobs<J>(&self, scheme: &str, jobs: impl FnOnce() -> J) -> Option<J> {
         self.0.iter().find(|(subject, _)| subject.name == scheme).map(|(_, tier)| tier.limit(jobs))
     }
 }
@@ -92,15 +110,21 @@ fn main() -> ExitCode {
     let is_wanted = |name: &str| {
         if options.table.is_empty() { name != "scaling" } else { options.table.iter().any(|it| it == name) }
     };
+    let (apart, together): (Vec<_>, Vec<_>) =
+        TABLES.into_iter().filter(|(name, _)| is_wanted(name)).partition(|(name, _)| APART.contains(name));
+    let runs = [(&together[..], MAIN_RUN)].into_iter().chain(apart.chunks(1).map(|one| (one, RUN_APART)));
+
+    let mut method = None;
     let mut tables = Vec::new();
-    for (name, measure) in TABLES.into_iter().filter(|(name, _)| is_wanted(name)) {
-        eprintln!("Measuring: {name}");
-        tables.extend(measure(&chosen));
+    for (wanted, longest) in runs.filter(|(wanted, _)| !wanted.is_empty()) {
+        let mut plan = Plan::default();
+        for (_, add) in wanted {
+            add(&chosen, &mut plan);
+        }
+        let results = plan.race.run(longest);
+        plan.baselines.record(&results);
+        tables.extend(plan.tables.into_iter().map(|table| table.resolve(&results)));
+        method.get_or_insert_with(|| results.method());
     }
-    let method = format!(
-        "Figures are 10th percentiles, in core cycles unless a title says otherwise. A cycle is the time of one\n\
-         addition in a dependent chain, which gave {:.2} GHz.",
-        gigahertz()
-    );
-    options.output.publish(&method, tables)
+    options.output.publish(&method.unwrap_or_default(), tables)
 }

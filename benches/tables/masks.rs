@@ -1,16 +1,13 @@
 //! Masks alone.
 
-use crate::Chosen;
+use crate::{Chosen, Plan};
 use aes::Aes128;
-use lanes::{
-    aes::{BATCH, Block, Cipher, Keyed, Vector, kernels::Masks, tower::Powers},
-    with_cipher,
-};
+use aes_kernels::{Block, Cipher, Keyed, Masks, STRIDE, dispatch};
 use masked_aead::masking::{Be128, Double, Field, Gray, Lfsr128x64, Type0, Type1, Type2, Type3, Type4};
 use masked_aead_bench::{
     subjects::random_indices,
     table::Table,
-    timing::{Job, cycles, job},
+    timing::{Job, job},
 };
 use std::hint::black_box;
 
@@ -37,24 +34,20 @@ fn aes_rounds<const ROUNDS: usize>(indices: Vec<u64>) -> Job {
     let (key, round_keys) = (Keyed::<Aes128>::new(&[7; 16].into()), [Block::from_le(9); ROUNDS]);
     job(move || {
         let (indices, round_keys) = (&indices, black_box(&round_keys));
-        with_cipher!(key.forward(), |cipher| {
+        dispatch!(key.forward(), |cipher| {
             for &index in indices {
                 let mut state = cipher.splat(Block::from_le(index.into()));
                 for &key in round_keys {
-                    state = state.round(cipher.splat(key));
+                    state = cipher.round(state, cipher.splat(key));
                 }
-                black_box(state.first());
+                black_box(cipher.first(state));
             }
         });
     })
 }
 
-fn per_mask(jobs: Vec<Job>) -> impl Iterator<Item = f64> {
-    cycles(jobs).into_iter().map(|cost| cost / COUNT as f64)
-}
-
 /// The GOCB paper's table I.
-pub fn generators(chosen: &Chosen) -> Vec<Table> {
+pub fn generators(chosen: &Chosen, plan: &mut Plan) {
     let mut table = Table::new(
         "One 16-byte mask, in cycles",
         "generator",
@@ -81,33 +74,34 @@ pub fn generators(chosen: &Chosen) -> Vec<Table> {
     ];
     for (name, scheme, jobs) in rows {
         if let Some(jobs) = chosen.jobs(scheme, jobs) {
-            table.row(name, per_mask(jobs));
+            table.row(name, jobs.into_iter().map(|job| plan.race.cycles(job).per(COUNT)));
         }
     }
-    vec![table]
+    plan.tables.push(table);
 }
 
 fn field<F: Field>() -> Vec<Job> {
     #[inline(always)]
-    fn batches<F: Field, C: Cipher>(cipher: C) {
-        let mut masks = Powers::<F, _>::new(cipher, black_box(Block::from_le(7)));
-        for _ in 0..COUNT / (BATCH * C::Vector::BLOCKS) {
-            black_box(&masks.batch(cipher));
+    fn strides<F: Field, C: Cipher>(cipher: C) {
+        let mut masks = cipher.powers::<F>(black_box(Block::from_le(7)));
+        let mut window = masks.window(cipher);
+        for _ in 0..COUNT / (STRIDE * C::BLOCKS) {
+            black_box(&masks.stride(cipher, &mut window));
         }
     }
     let key = Keyed::<Aes128>::new(&[7; 16].into());
-    vec![stepping(7, F::double), job(move || with_cipher!(key.forward(), |cipher| batches::<F, _>(cipher)))]
+    vec![stepping(7, F::double), job(move || dispatch!(key.forward(), |cipher| strides::<F, _>(cipher)))]
 }
 
 /// The PAE paper's table 15.
-pub fn fields(chosen: &Chosen) -> Vec<Table> {
-    let mut table = Table::new("One tower-field mask, in cycles", "field", ["singly", "in batches"]);
+pub fn fields(chosen: &Chosen, plan: &mut Plan) {
+    let mut table = Table::new("One tower-field mask, in cycles", "field", ["singly", "in vectors"]);
     let fields: [fn() -> Vec<Job>; 5] =
         [field::<Type0>, field::<Type1>, field::<Type2>, field::<Type3>, field::<Type4>];
     for (number, jobs) in fields.into_iter().enumerate() {
         if let Some(jobs) = chosen.jobs("Aes128Paead1", jobs) {
-            table.row(&format!("Type{number}"), per_mask(jobs));
+            table.row(&format!("Type{number}"), jobs.into_iter().map(|job| plan.race.cycles(job).per(COUNT)));
         }
     }
-    vec![table]
+    plan.tables.push(table);
 }
