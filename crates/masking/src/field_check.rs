@@ -1,10 +1,17 @@
-//! The two conditions that a user's own field must meet.
+//! The two conditions that a user's own field must meet ("Tower-field doubling" in the specification).
 
-use crate::tower::{Field, power, product};
-use core::{array, error, fmt, marker::PhantomData};
+use crate::tower::{
+    Field,
+    product::{power, product},
+};
+use core::{error, fmt, marker::PhantomData};
+
+/// The order of the field's multiplicative group, 2^128 - 1.
+const ORDER: u128 = u128::MAX;
 
 /// The prime factors of 2^128 - 1 that are small enough for discrete logarithms.
 const SMALL_PRIMES: [u128; 8] = [3, 5, 17, 257, 641, 65537, 274177, 6700417];
+/// The one other prime factor.
 const LARGE_PRIME: u128 = 67280421310721;
 
 /// Twice the blocks of the longest message.
@@ -53,26 +60,41 @@ impl<F: Field> Checked<F> {
     /// # Errors
     /// The first condition that the field fails.
     pub fn new() -> Result<Self, FieldError> {
-        let x = F::double(1);
-        let mut primes = SMALL_PRIMES.into_iter().chain([LARGE_PRIME]);
-        if power::<F>(x, u128::MAX) != 1 || primes.any(|p| power::<F>(x, u128::MAX / p) == 1) {
+        if !is_primitive::<F>() {
             return Err(FieldError::NotPrimitive);
         }
+        let x = F::double(1);
+        let x_plus_1 = x ^ 1;
         // The small primes' product exceeds the reach, so a k within it equals its own residue.
-        let k = small_logarithm::<F>(x ^ 1).ok_or(FieldError::NotPrimitive)?;
-        if k <= FORGERY_REACH && power::<F>(x, k) == x ^ 1 {
+        let k = small_logarithm::<F>(x_plus_1).ok_or(FieldError::NotPrimitive)?;
+        if k <= FORGERY_REACH && power::<F>(x, k) == x_plus_1 {
             return Err(FieldError::Forgeable { k: k as u64 });
         }
         Ok(Self(PhantomData))
     }
 }
 
+/// Whether x has the full order: its order divides that, and divides none of its largest proper divisors.
+fn is_primitive<F: Field>() -> bool {
+    let x = F::double(1);
+    let order_divides = |exponent| power::<F>(x, exponent) == 1;
+    let mut primes = SMALL_PRIMES.into_iter().chain([LARGE_PRIME]);
+    order_divides(ORDER) && !primes.any(|prime| order_divides(ORDER / prime))
+}
+
 /// The logarithm of `element` modulo the product of the small primes, by Pohlig and Hellman's method.
+///
+/// Raising to the power `ORDER / prime` maps the group onto its subgroup of that prime order. The logarithm there is
+/// the one sought, modulo the prime.
 fn small_logarithm<F: Field>(element: u128) -> Option<u128> {
-    let (mut logarithm, mut modulus) = (0, 1);
+    let x = F::double(1);
+    // `logarithm` is right modulo `modulus`, the product of the primes so far.
+    let mut logarithm = 0;
+    let mut modulus = 1;
     for prime in SMALL_PRIMES {
-        let project = |element| power::<F>(element, u128::MAX / prime);
-        let residue = subgroup_logarithm::<F>(project(F::double(1)), project(element), prime)?;
+        let project = |element| power::<F>(element, ORDER / prime);
+        let residue = subgroup_logarithm::<F>(project(x), project(element), prime)?;
+        // The Chinese remainder theorem, by search: adding `modulus` keeps the earlier residues.
         while logarithm % prime != residue {
             logarithm += modulus;
         }
@@ -81,14 +103,19 @@ fn small_logarithm<F: Field>(element: u128) -> Option<u128> {
     Some(logarithm)
 }
 
-/// Baby steps and giant steps, with a table that fits a small stack.
+/// The logarithm of `element` to a `base` of the given `order`.
+///
+/// This takes baby steps and giant steps, with a table that fits a small stack: it tabulates the first powers of
+/// `base`, then divides `element` by the next power until it lands in the table.
 fn subgroup_logarithm<F: Field>(base: u128, mut element: u128, order: u128) -> Option<u128> {
     const BABY_STEPS: usize = 256;
+
+    let mut table = [0; BABY_STEPS];
     let mut stride = 1;
-    let table: [u128; BABY_STEPS] = array::from_fn(|_| {
-        let next = product::<F>(stride, base);
-        core::mem::replace(&mut stride, next)
-    });
+    for entry in &mut table {
+        *entry = stride;
+        stride = product::<F>(stride, base);
+    }
     let stride_back = power::<F>(stride, order - 1);
     for giant in (0..order).step_by(BABY_STEPS) {
         if let Some(baby) = table.iter().position(|&entry| entry == element) {

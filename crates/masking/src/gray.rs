@@ -1,25 +1,31 @@
 //! Gray masks: gray(i)·X, where neighbours differ by one table entry.
+//!
+//! This follows "Big-endian doubling and Gray masks" in the specification.
 
-use crate::Double;
+use crate::{Double, polynomial::exponents};
 use zeroize::ZeroizeOnDrop;
+
+/// The bits of an index, each with its entry in the table.
+const INDEX_BITS: usize = u64::BITS as usize;
 
 /// The reflected binary code of `index`.
 #[inline]
 pub const fn gray(index: u64) -> u64 {
-    index ^ index >> 1
+    index ^ (index >> 1)
 }
 
 /// The masks gray(i)·X of one secret X.
 #[derive(Clone, Debug)]
 pub struct Gray<T: Double> {
-    doublings: [T; 64],
+    /// Entry i is 2^i·X.
+    doublings: [T; INDEX_BITS],
 }
 
 impl<T: Double> Gray<T> {
     /// Tabulates the doublings of `x`.
     #[inline]
     pub fn new(mut x: T) -> Self {
-        let mut doublings = [T::default(); 64];
+        let mut doublings = [T::default(); INDEX_BITS];
         for entry in &mut doublings {
             *entry = x;
             x = x.double();
@@ -30,10 +36,9 @@ impl<T: Double> Gray<T> {
     /// The mask at `index`, directly.
     #[inline]
     pub fn at(&self, index: u64) -> T {
-        let (mut mask, mut bits) = (T::default(), gray(index));
-        while bits != 0 {
-            mask = mask ^ *self.difference(bits);
-            bits &= bits - 1;
+        let mut mask = T::default();
+        for bit in exponents(gray(index)) {
+            mask = mask ^ self.doublings[bit];
         }
         mask
     }
@@ -41,7 +46,10 @@ impl<T: Double> Gray<T> {
     /// The XOR of the masks at `index - 1` and `index`. The code is cyclic, so 0 follows `u64::MAX`.
     #[inline]
     pub fn difference(&self, index: u64) -> &T {
-        &self.doublings[(index | 1 << 63).trailing_zeros() as usize]
+        // The codes differ in the index's lowest set bit. Index 0 has none, and there they differ in the top bit.
+        const TOP_BIT: u64 = 1 << (INDEX_BITS - 1);
+        let changed_bit = (index | TOP_BIT).trailing_zeros();
+        &self.doublings[changed_bit as usize]
     }
 
     /// The masks from `index + 1` on, in sequence.

@@ -1,92 +1,24 @@
-//! Word-oriented linear feedback shift registers.
+//! Word-oriented linear feedback shift registers: φ from section 3.4 of the OPP paper, β and γ from section 3.5.
+
+mod feedback;
+mod jump;
+
+pub use feedback::{Feedback, Tap, Word};
 
 use crate::{
+    modulus::Modulus,
     polynomial::{MAX_DEGREE, Polynomial},
-    sealed::Sealed,
 };
 use core::{fmt, marker::PhantomData, ops::BitXor};
 use zeroize::DefaultIsZeroes;
-
-/// One term of an LFSR's feedback, on the word with the given index.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub enum Tap {
-    /// The word itself.
-    Word(usize),
-    /// The word rotated left.
-    Rotl(usize, u32),
-    /// The word shifted left.
-    Shl(usize, u32),
-    /// The word shifted right.
-    Shr(usize, u32),
-    /// The word's bits under a constant mask.
-    And(usize, u64),
-}
-
-impl Tap {
-    #[inline(always)]
-    const fn index(self) -> usize {
-        let (Self::Word(i) | Self::Rotl(i, _) | Self::Shl(i, _) | Self::Shr(i, _) | Self::And(i, _)) = self;
-        i
-    }
-
-    /// The term for `word`, which has `bits` bits.
-    #[inline(always)]
-    const fn apply(self, word: u64, bits: u32) -> u64 {
-        let term = match self {
-            Self::Word(_) => word,
-            Self::Rotl(_, by) => word << by | word >> ((bits - by) % bits),
-            Self::Shl(_, by) => word << by,
-            Self::Shr(_, by) => word >> by,
-            Self::And(_, mask) => word & mask,
-        };
-        term & u64::MAX >> (64 - bits)
-    }
-}
-
-/// An LFSR's feedback function. Writing one takes `hazmat::Tap`:
-///
-/// ```
-/// # #[cfg(feature = "hazmat")] {
-/// use masking::{Feedback, Lfsr, hazmat::Tap};
-///
-/// struct Mine;
-/// impl Feedback for Mine {
-///     const TAPS: &[Tap] = &[Tap::Rotl(0, 3), Tap::Shr(3, 5)];
-/// }
-/// assert!(Lfsr::<u64, 4, Mine>::is_irreducible());
-/// # }
-/// ```
-pub trait Feedback {
-    /// The terms whose XOR is the new word.
-    const TAPS: &'static [Tap];
-}
-
-/// An LFSR's word: `u8`, `u16`, `u32` or `u64`.
-pub trait Word: Sealed + Copy + Default + Into<u64> + BitXor<Output = Self> {
-    #[doc(hidden)]
-    fn truncate(value: u64) -> Self;
-}
-
-macro_rules! words {
-    ($($word:ty),*) => {$(
-        impl Sealed for $word {}
-        impl Word for $word {
-            #[inline(always)]
-            fn truncate(value: u64) -> Self {
-                value as Self
-            }
-        }
-    )*};
-}
-words!(u8, u16, u32, u64);
 
 /// The state of an LFSR of `N` words `W`, 2048 bits at most, under the feedback `F`. Each state is a mask.
 pub struct Lfsr<W, const N: usize, F>([W; N], PhantomData<fn() -> F>);
 
 impl<W: Word, const N: usize, F: Feedback> Lfsr<W, N, F> {
+    /// The bits in a word. Every step uses this, so a malformed LFSR fails to compile here.
     const WORD_BITS: u32 = {
-        let bits = 8 * size_of::<W>() as u32;
+        let bits = u8::BITS * size_of::<W>() as u32;
         assert!(N > 0 && N * bits as usize <= MAX_DEGREE, "an LFSR has 8 to 2048 bits");
         let mut tap = 0;
         while tap < F::TAPS.len() {
@@ -98,25 +30,37 @@ impl<W: Word, const N: usize, F: Feedback> Lfsr<W, N, F> {
         }
         bits
     };
+
+    /// The paper's b.
     const BITS: usize = N * Self::WORD_BITS as usize;
 
-    /// The minimal polynomial of the words' lowest bits, found while compiling.
-    pub(crate) const POLYNOMIAL: Polynomial = {
-        let (mut ring, mut lowest_bits) = ([0; N], [false; 2 * MAX_DEGREE]);
+    /// The paper's p(x): the minimal polynomial of the words' lowest bits. If it has degree b, then p(φ) = 0.
+    ///
+    /// The compiler works it out, and only for an LFSR that a program jumps with or checks.
+    const POLYNOMIAL: &Polynomial = &{
+        // At each step, the state's word i is `ring[(step + i) % N]`.
+        let mut ring = [0; N];
         ring[0] = 1;
+        let mut lowest_bits = [false; 2 * MAX_DEGREE];
         let mut step = 0;
         while step < 2 * Self::BITS {
-            let (mut word, mut tap) = (0, 0);
-            while tap < F::TAPS.len() {
-                word ^= F::TAPS[tap].apply(ring[(step + F::TAPS[tap].index()) % N], Self::WORD_BITS);
-                tap += 1;
+            let mut new_word = 0;
+            let mut term = 0;
+            while term < F::TAPS.len() {
+                let tap = F::TAPS[term];
+                new_word ^= tap.apply(ring[(step + tap.index()) % N], Self::WORD_BITS);
+                term += 1;
             }
             lowest_bits[step] = ring[step % N] & 1 == 1;
-            ring[step % N] = word;
+            ring[step % N] = new_word;
             step += 1;
         }
-        Polynomial::minimal(lowest_bits.split_at(2 * Self::BITS).0)
+        let (sequence, _) = lowest_bits.split_at(2 * Self::BITS);
+        Polynomial::minimal(sequence)
     };
+
+    /// p(x), prepared for division.
+    const MODULUS: &Modulus = &Modulus::new(Self::POLYNOMIAL);
 
     /// The state with these words, x0 first.
     #[inline]
@@ -130,6 +74,7 @@ impl<W: Word, const N: usize, F: Feedback> Lfsr<W, N, F> {
         &self.0
     }
 
+    /// The paper's f: the word that follows the `N` words of `state`.
     #[inline(always)]
     fn feedback(state: &[W]) -> W {
         let mut word = 0;
@@ -158,26 +103,6 @@ impl<W: Word, const N: usize, F: Feedback> Lfsr<W, N, F> {
         }
     }
 
-    /// The mask `steps` on, in time logarithmic in `steps`, which is public.
-    ///
-    /// This does not compile for a feedback whose minimal polynomial falls short of the state's size.
-    #[must_use]
-    pub fn jump(self, steps: u64) -> Self {
-        const { assert!(Self::POLYNOMIAL.degree() == Self::BITS, "this feedback is reducible") };
-        let remainder = Self::POLYNOMIAL.x_to_the(&[steps]);
-        let (mut sum, mut sequence) = (Self::default(), [self.0; 2]);
-        for first in (0..=remainder.degree()).step_by(N) {
-            Self::extend(sequence.as_flattened_mut());
-            for (offset, mask) in sequence.as_flattened().windows(N).take(N).enumerate() {
-                if remainder.has_term(first + offset) {
-                    sum.add(mask);
-                }
-            }
-            sequence[0] = sequence[1];
-        }
-        sum
-    }
-
     /// β(X) = φ(X) ^ X, the second coordinate of a tweak.
     #[must_use]
     #[inline]
@@ -196,7 +121,7 @@ impl<W: Word, const N: usize, F: Feedback> Lfsr<W, N, F> {
     /// full period, nor that β and γ lead far from the masks in use.
     #[cfg(feature = "hazmat")]
     pub fn is_irreducible() -> bool {
-        Self::POLYNOMIAL.degree() == Self::BITS && Self::POLYNOMIAL.is_irreducible()
+        Self::POLYNOMIAL.degree() == Self::BITS && Self::POLYNOMIAL.is_irreducible(Self::MODULUS)
     }
 }
 
@@ -219,6 +144,7 @@ impl<W: Word, const N: usize, F> BitXor for Lfsr<W, N, F> {
     }
 }
 
+// Deriving these traits would demand them of `F` too, which is only a marker.
 impl<W: Word, const N: usize, F> Clone for Lfsr<W, N, F> {
     fn clone(&self) -> Self {
         *self

@@ -1,10 +1,13 @@
-//! The LFSRs of table 1 in Granger, Jovanovic, Mennink and Neves.
+//! The LFSRs of table 1 in the OPP paper (section 3.4), in its order.
+//!
+//! The specification says how its shifts and rotations are read.
 
 use crate::lfsr::{
     Feedback,
     Tap::{self, And, Rotl, Shl, Shr, Word},
 };
 
+/// Each row gives a private marker type for its feedback, and a public alias of the same name for its LFSR.
 macro_rules! rows {
     ($($name:ident: [$word:ty; $words:literal] = $($tap:expr),+;)*) => {
         $(

@@ -2,12 +2,20 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
+// The sources name two papers, and the specification docs/spec/masking.md:
+// - the OPP paper is Granger, Jovanovic, Mennink and Neves, "Improved Masking for Tweakable Blockciphers with
+//   Applications to Authenticated Encryption";
+// - the PAE paper is Chakraborty and Sarkar, "On Modes of Operations of a Block Cipher for Authentication and
+//   Authenticated Encryption".
+
 mod big_endian;
 #[cfg(feature = "hazmat")]
 mod field_check;
 mod gray;
 mod lfsr;
 mod lfsr_table;
+mod modulus;
+mod modulus128;
 mod polynomial;
 mod tower;
 

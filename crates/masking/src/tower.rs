@@ -1,6 +1,14 @@
-//! Doubling in GF(2^128) built as a tower over a field of words.
+//! Doubling in GF(2^128) built as a tower over a field of words (PAE paper, section 3).
+//!
+//! No function here branches on a block. A secret bit is negated into all ones or all zeros, and used as an AND mask.
+
+mod jump;
+#[cfg(any(test, feature = "hazmat"))]
+pub(crate) mod product;
 
 use crate::sealed::Sealed;
+
+const BLOCK_BITS: u32 = u128::BITS;
 
 /// The field GF(2^`W`)\[x\]/μ(x) over the word field GF(2)\[α\]/ρ(α).
 ///
@@ -45,38 +53,42 @@ pub trait Field: Sealed + Copy + Send + Sync + 'static {
     /// ψ: the product with x.
     #[inline(always)]
     fn double(block: u128) -> u128 {
-        let top = block >> (128 - Self::WORD_BITS);
-        block << Self::WORD_BITS ^ times_alpha::<Self>(top) ^ middle_terms::<Self>(top)
+        // The top word moves up to x^n, which μ makes equal to α plus the middle terms.
+        let top = block >> (BLOCK_BITS - Self::WORD_BITS);
+        let shifted = block << Self::WORD_BITS;
+        shifted ^ times_alpha::<Self>(top) ^ middle_terms::<Self>(top)
     }
 
     /// The inverse of [`double`](Self::double).
     #[inline]
     fn halve(block: u128) -> u128 {
-        let word = block & word_mask::<Self>();
-        let odd = (word & 1).wrapping_neg();
-        let top = (word ^ odd & Self::RHO as u128) >> 1 | odd & 1 << (Self::WORD_BITS - 1);
-        (block ^ middle_terms::<Self>(top)) >> Self::WORD_BITS | top << (128 - Self::WORD_BITS)
+        // Doubling left α·top alone in word 0, so the top word can be read back from there.
+        let top = over_alpha::<Self>(block & word_mask::<Self>());
+        let lower_words = (block ^ middle_terms::<Self>(top)) >> Self::WORD_BITS;
+        lower_words | (top << (BLOCK_BITS - Self::WORD_BITS))
     }
 
     /// `steps` doublings, in time logarithmic in `steps`, which is public.
     fn jump(block: u128, steps: u64) -> u128 {
-        product::<Self>(block, power::<Self>(Self::double(1), steps.into()))
+        jump::jump::<Self>(block, steps)
     }
 }
 
 impl<const W: u32, const RHO: u64, const MU: u128> Sealed for Tower<W, RHO, MU> {}
 
 impl<const W: u32, const RHO: u64, const MU: u128> Field for Tower<W, RHO, MU> {
+    // Every operation uses this, so a malformed field fails to compile here.
     const WORD_BITS: u32 = {
         assert!(matches!(W, 1 | 8 | 16 | 32 | 64), "W must be 1, 8, 16, 32 or 64");
         assert!(RHO as u128 >> W == 0, "RHO must leave out the leading term");
-        assert!(MU & 1 == 0 && MU >> (128 / W - 1) <= 1, "MU must hold the middle terms only");
+        assert!(MU & 1 == 0 && MU >> (BLOCK_BITS / W - 1) <= 1, "MU must hold the middle terms only");
         W
     };
     const RHO: u64 = RHO;
     const MU: u128 = MU;
 }
 
+/// The bits of word 0.
 #[inline(always)]
 fn word_mask<F: Field>() -> u128 {
     (1 << F::WORD_BITS) - 1
@@ -85,8 +97,19 @@ fn word_mask<F: Field>() -> u128 {
 /// α·`word`.
 #[inline(always)]
 fn times_alpha<F: Field>(word: u128) -> u128 {
-    let overflow = ((word as i64) << (64 - F::WORD_BITS) >> 63) as u64;
-    word << 1 & word_mask::<F>() ^ u128::from(overflow & F::RHO)
+    // With the word's top bit as the sign, an arithmetic shift copies it to every place.
+    let left_aligned = (word as i64) << (i64::BITS - F::WORD_BITS);
+    let overflow = (left_aligned >> (i64::BITS - 1)) as u64;
+    let shifted = (word << 1) & word_mask::<F>();
+    shifted ^ u128::from(overflow & F::RHO)
+}
+
+/// `word` / α. Adding ρ to an odd word makes it even, and then a shift divides it.
+#[inline(always)]
+fn over_alpha<F: Field>(word: u128) -> u128 {
+    let odd = (word & 1).wrapping_neg();
+    let rho = (1 << F::WORD_BITS) | u128::from(F::RHO);
+    (word ^ (odd & rho)) >> 1
 }
 
 /// `word` at the place of each middle term of μ.
@@ -96,36 +119,10 @@ fn middle_terms<F: Field>(word: u128) -> u128 {
         return word.wrapping_neg() & F::MU;
     }
     let mut terms = 0;
-    for place in 1..128 / F::WORD_BITS {
-        if F::MU >> place & 1 == 1 {
+    for place in 1..BLOCK_BITS / F::WORD_BITS {
+        if (F::MU >> place) & 1 == 1 {
             terms |= word << (place * F::WORD_BITS);
         }
     }
     terms
-}
-
-/// The field product. Its time depends on `public` alone.
-pub(crate) fn product<F: Field>(mut secret: u128, public: u128) -> u128 {
-    let places = (0..128).step_by(F::WORD_BITS as usize);
-    let mut product = 0;
-    for bit in 0..F::WORD_BITS {
-        let (mut term, mut scaled) = (secret, 0);
-        for place in places.clone() {
-            if public >> (place + bit) & 1 == 1 {
-                product ^= term;
-            }
-            term = F::double(term);
-            scaled |= times_alpha::<F>(secret >> place & word_mask::<F>()) << place;
-        }
-        secret = scaled;
-    }
-    product
-}
-
-/// `base`^`exponent`, both public.
-pub(crate) fn power<F: Field>(base: u128, exponent: u128) -> u128 {
-    (0..128 - exponent.leading_zeros()).rev().fold(1, |power, bit| {
-        let square = product::<F>(power, power);
-        if exponent >> bit & 1 == 1 { product::<F>(square, base) } else { square }
-    })
 }
