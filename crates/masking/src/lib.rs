@@ -14,6 +14,8 @@ mod field_check;
 mod gray;
 mod lfsr;
 mod lfsr_table;
+#[cfg(feature = "hazmat")]
+mod mem;
 mod modulus;
 mod modulus128;
 mod polynomial;
@@ -25,11 +27,12 @@ pub use lfsr::{Feedback, Lfsr, Word};
 pub use lfsr_table::aliases::*;
 pub use tower::{Field, NamedField, Type0, Type1, Type2, Type3, Type4};
 
-/// An LFSR or a field of your own. A poor choice breaks the mode that uses it.
+/// An LFSR or a field of your own, and the tweakable cipher MEM. A poor choice breaks the mode that uses it.
 #[cfg(feature = "hazmat")]
 pub mod hazmat {
     pub use crate::field_check::{Checked, FieldError};
     pub use crate::lfsr::Tap;
+    pub use crate::mem::{InvertiblePermutation, Mem, MemError, NamedLfsr, Permutation, Tweak};
     pub use crate::tower::Tower;
 }
 
