@@ -3,6 +3,8 @@
 #![forbid(unsafe_code)]
 
 pub use aead;
+#[cfg(feature = "chunked")]
+pub use chunked;
 #[cfg(feature = "dae")]
 pub use dae;
 #[cfg(feature = "gocb")]

@@ -1,0 +1,44 @@
+#![no_std]
+#![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+mod error;
+mod keys;
+mod layout;
+mod opener;
+#[cfg(feature = "alloc")]
+mod record;
+mod sealer;
+#[cfg(feature = "std")]
+mod stream;
+mod suite;
+
+#[cfg(feature = "alloc")]
+pub use aead::Payload;
+pub use aead::{self, Generate, Key, KeyInit};
+pub use error::Error;
+pub use gocb::{Aes128Ocb3, Aes256Ocb3};
+pub use keys::Chunked;
+pub use layout::{CHUNK_LEN, HEADER_LEN};
+pub use opener::Opener;
+pub use opp_mro::{Mro6, Opp6};
+pub use sealer::Sealer;
+#[cfg(feature = "tokio")]
+pub use stream::asynchronous::{AsyncReader, AsyncWriter};
+#[cfg(feature = "std")]
+pub use stream::blocking::{Reader, Writer};
+pub use suite::Suite;
+
+/// Chunked encryption with AES-128 in OCB3.
+pub type ChunkedAes128Ocb3 = Chunked<Aes128Ocb3>;
+/// Chunked encryption with AES-256 in OCB3.
+pub type ChunkedAes256Ocb3 = Chunked<Aes256Ocb3>;
+/// Chunked encryption with OPP, for machines without AES instructions. Its name is outside C2SP.
+pub type ChunkedOpp6 = Chunked<Opp6>;
+/// Chunked encryption with MRO, which best survives a repeated salt. Its name is outside C2SP.
+pub type ChunkedMro6 = Chunked<Mro6>;

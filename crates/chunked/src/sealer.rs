@@ -1,0 +1,115 @@
+//! Sealing a message chunk by chunk, with no I/O and no allocator.
+
+use crate::{CHUNK_LEN, Chunked, Error, HEADER_LEN, Suite, keys::MessageKey, layout::SALT_LEN};
+use aead::{AeadInOut, Generate, Tag, inout::InOutBuf, rand_core::TryCryptoRng};
+use core::fmt;
+use zeroize::ZeroizeOnDrop;
+
+/// Seals one message. It goes in sequence and cannot be cloned, so no nonce can repeat.
+///
+/// Store its [`header`](Self::header), and then each chunk followed by its tag.
+///
+/// ```
+/// use chunked::{CHUNK_LEN, ChunkedAes128Ocb3, Generate, KeyInit};
+///
+/// let cipher = ChunkedAes128Ocb3::new(&Generate::generate());
+/// let mut sealer = cipher.sealer(b"sensor log")?;
+/// let mut stored = sealer.header().to_vec();
+/// // The empty chunk ends the message, since the one before it is whole.
+/// for chunk in [&mut [7; CHUNK_LEN][..], &mut []] {
+///     let tag = sealer.seal_chunk(chunk.into())?;
+///     stored.extend_from_slice(chunk);
+///     stored.extend_from_slice(&tag);
+/// }
+/// let payload = chunked::Payload { msg: &stored, aad: b"sensor log" };
+/// assert_eq!(cipher.decrypt(payload)?, [7; CHUNK_LEN]);
+/// # Ok::<(), chunked::Error>(())
+/// ```
+pub struct Sealer<S: Suite> {
+    key: MessageKey<S>,
+    header: [u8; HEADER_LEN],
+    /// `None` once nothing more may be sealed.
+    next_index: Option<u64>,
+}
+
+/// Sealing and opening with no I/O and no allocator.
+impl<S: Suite> Chunked<S> {
+    /// Starts a message, with a salt from the system.
+    ///
+    /// # Errors
+    /// [`Error::NoRandomness`].
+    #[cfg(feature = "getrandom")]
+    pub fn sealer(&self, context: &[u8]) -> Result<Sealer<S>, Error> {
+        let salt = Generate::try_generate().or(Err(Error::NoRandomness))?;
+        Ok(self.sealer_with_salt(context, &salt))
+    }
+
+    /// Starts a message, with a salt from `rng`. A salt that repeats under one key and context repeats nonces.
+    ///
+    /// # Errors
+    /// [`Error::NoRandomness`].
+    pub fn sealer_with_rng(
+        &self,
+        context: &[u8],
+        rng: &mut (impl TryCryptoRng + ?Sized),
+    ) -> Result<Sealer<S>, Error> {
+        let salt = Generate::try_generate_from_rng(rng).or(Err(Error::NoRandomness))?;
+        Ok(self.sealer_with_salt(context, &salt))
+    }
+
+    fn sealer_with_salt(&self, context: &[u8], salt: &[u8; SALT_LEN]) -> Sealer<S> {
+        let (key, commitment) = self.derive(salt, context);
+        let mut header = [0; HEADER_LEN];
+        header[..SALT_LEN].copy_from_slice(salt);
+        header[SALT_LEN..].copy_from_slice(&commitment);
+        Sealer { key, header, next_index: Some(0) }
+    }
+}
+
+impl<S: Suite> Sealer<S> {
+    /// What goes before the first chunk.
+    pub fn header(&self) -> &[u8; HEADER_LEN] {
+        &self.header
+    }
+
+    /// Encrypts the next chunk, in place or into a second buffer, and returns its tag.
+    ///
+    /// A chunk of fewer than [`CHUNK_LEN`] bytes is the last. Every message needs one, even if it is empty.
+    ///
+    /// # Errors
+    /// [`Error::TooLong`] or [`Error::Finished`]. The buffer is unchanged.
+    pub fn seal_chunk(&mut self, chunk: InOutBuf<'_, '_, u8>) -> Result<Tag<S::Aead>, Error> {
+        let index = self.next_index.ok_or(Error::Finished)?;
+        Chunked::<S>::check_chunk(index, chunk.len())?;
+        let is_last = chunk.len() < CHUNK_LEN;
+
+        // The nonce is spent even if the AEAD fails or panics.
+        self.next_index = None;
+        let tag = self
+            .key
+            .aead
+            .encrypt_inout_detached(&self.key.nonce(index), &[], chunk)
+            .or(Err(Error::TooLong))?;
+        if !is_last {
+            self.next_index = Some(index + 1);
+        }
+        Ok(tag)
+    }
+
+    /// Seals `chunk` into the start of `sealed`, tag and all, and returns how long that is.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn seal_chunk_into(&mut self, chunk: &[u8], sealed: &mut [u8]) -> Result<usize, Error> {
+        let (ciphertext, rest) = sealed.split_at_mut(chunk.len());
+        let tag = self.seal_chunk(InOutBuf::new(chunk, ciphertext).expect("split at the chunk's length"))?;
+        rest[..tag.len()].copy_from_slice(&tag);
+        Ok(chunk.len() + tag.len())
+    }
+}
+
+impl<S: Suite> fmt::Debug for Sealer<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Sealer").finish_non_exhaustive()
+    }
+}
+
+impl<S: Suite<Aead: ZeroizeOnDrop>> ZeroizeOnDrop for Sealer<S> {}

@@ -1,0 +1,266 @@
+//! The reader and the writer for `tokio::io`.
+//!
+//! All progress is kept in them and none in a future, so a future can be dropped between any two polls.
+
+use super::{
+    SeekableSource, Sink, Source,
+    reading::{Reading, poll_fill},
+    uninterrupted,
+    writing::Writing,
+};
+use crate::{CHUNK_LEN, Chunked, HEADER_LEN, Suite};
+use aead::rand_core::TryCryptoRng;
+use core::{
+    fmt,
+    future::poll_fn,
+    pin::Pin,
+    task::{Context, Poll, ready},
+};
+use std::io::{self, SeekFrom};
+use tokio::io::{AsyncBufRead, AsyncRead, AsyncSeek, AsyncWrite, ReadBuf};
+
+/// Streams for `tokio`. Put an inner stream that is not `Unpin` in `Box::pin`.
+impl<S: Suite> Chunked<S> {
+    /// Starts a message, with a salt from the system. The header goes out with the first write or flush.
+    ///
+    /// # Errors
+    /// [`Error::NoRandomness`](crate::Error::NoRandomness).
+    #[cfg(feature = "getrandom")]
+    pub fn async_writer<W: AsyncWrite + Unpin>(
+        &self,
+        context: &[u8],
+        inner: W,
+    ) -> io::Result<AsyncWriter<S, W>> {
+        Ok(AsyncWriter { writing: Writing::new(self.sealer(context)?), inner })
+    }
+
+    /// Starts a message, with a salt from `rng`. A salt that repeats under one key and context repeats nonces.
+    ///
+    /// # Errors
+    /// [`Error::NoRandomness`](crate::Error::NoRandomness).
+    pub fn async_writer_with_rng<W: AsyncWrite + Unpin>(
+        &self,
+        context: &[u8],
+        inner: W,
+        rng: &mut (impl TryCryptoRng + ?Sized),
+    ) -> io::Result<AsyncWriter<S, W>> {
+        Ok(AsyncWriter { writing: Writing::new(self.sealer_with_rng(context, rng)?), inner })
+    }
+
+    /// As [`reader`](Self::reader). Dropping this future drops `inner`, and what has been read of the header.
+    ///
+    /// # Errors
+    /// Those of `inner`, or those of [`opener`](Self::opener).
+    pub async fn async_reader<R: AsyncRead + Unpin>(
+        &self,
+        context: &[u8],
+        inner: R,
+    ) -> io::Result<AsyncReader<S, R>> {
+        let mut inner = Inner { stream: inner, is_seeking: false };
+        let mut header = [0; HEADER_LEN];
+        let mut len = 0;
+        poll_fn(|task| poll_fill(&mut Polled(&mut inner, task), &mut header, &mut len)).await?;
+        Ok(AsyncReader { reading: Reading::new(self.opener(context, &header[..len])?), inner, seek: None })
+    }
+}
+
+/// [`Writer`](crate::Writer) for `tokio`. **Call `shutdown`**, which ends the message, or it opens as truncated.
+///
+/// `write`, `flush` and `shutdown` can be cancelled and called again.
+///
+/// ```
+/// use chunked::ChunkedAes256Ocb3;
+/// use tokio::io::{self, AsyncRead, AsyncWrite, AsyncWriteExt};
+///
+/// async fn upload(
+///     cipher: &ChunkedAes256Ocb3,
+///     mut body: impl AsyncRead + Unpin,
+///     store: impl AsyncWrite + Unpin,
+/// ) -> io::Result<()> {
+///     let mut writer = cipher.async_writer(b"uploads/7", store)?;
+///     io::copy(&mut body, &mut writer).await?;
+///     writer.shutdown().await
+/// }
+/// ```
+#[must_use = "a message that is not finished opens as truncated"]
+pub struct AsyncWriter<S: Suite, W> {
+    writing: Writing<S>,
+    inner: W,
+}
+
+impl<S: Suite, W: AsyncWrite + Unpin> AsyncWriter<S, W> {
+    /// Ends the message, flushes the inner writer and returns it, without shutting it down.
+    ///
+    /// # Errors
+    /// Those of the inner writer. The message may then be incomplete, as it may if this future is dropped.
+    pub async fn finish(mut self) -> io::Result<W> {
+        poll_fn(|task| self.writing.poll_finish(&mut Polled(&mut self.inner, task))).await?;
+        poll_fn(|task| self.writing.poll_flush(&mut Polled(&mut self.inner, task))).await?;
+        Ok(self.inner)
+    }
+
+    /// The inner writer.
+    pub fn get_ref(&self) -> &W {
+        &self.inner
+    }
+}
+
+impl<S: Suite, W: Unpin> Unpin for AsyncWriter<S, W> {}
+
+impl<S: Suite, W: AsyncWrite + Unpin> AsyncWrite for AsyncWriter<S, W> {
+    fn poll_write(self: Pin<&mut Self>, task: &mut Context<'_>, bytes: &[u8]) -> Poll<io::Result<usize>> {
+        let Self { writing, inner } = self.get_mut();
+        writing.poll_write(&mut Polled(inner, task), bytes)
+    }
+
+    fn poll_flush(self: Pin<&mut Self>, task: &mut Context<'_>) -> Poll<io::Result<()>> {
+        let Self { writing, inner } = self.get_mut();
+        writing.poll_flush(&mut Polled(inner, task))
+    }
+
+    fn poll_shutdown(self: Pin<&mut Self>, task: &mut Context<'_>) -> Poll<io::Result<()>> {
+        let Self { writing, inner } = self.get_mut();
+        ready!(writing.poll_finish(&mut Polled(inner, task)))?;
+        uninterrupted(|| Pin::new(&mut *inner).poll_shutdown(task))
+    }
+}
+
+impl<S: Suite, W> fmt::Debug for AsyncWriter<S, W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("AsyncWriter").finish_non_exhaustive()
+    }
+}
+
+/// [`Reader`](crate::Reader) for `tokio`, with the same guarantees.
+///
+/// A cancelled `read` or `fill_buf` loses nothing. A cancelled seek that had started is completed by the next call, as
+/// in `tokio`'s `File`.
+pub struct AsyncReader<S: Suite, R> {
+    reading: Reading<S>,
+    inner: Inner<R>,
+    seek: Option<UnfinishedSeek<S, R>>,
+}
+
+struct UnfinishedSeek<S: Suite, R> {
+    target: SeekFrom,
+    /// Lets a read complete the seek, although reading does not ask for `R: AsyncSeek`.
+    poll: PollSeek<S, R>,
+}
+
+type PollSeek<S, R> = fn(&mut Reading<S>, &mut Polled<'_, '_, Inner<R>>, SeekFrom) -> Poll<io::Result<u64>>;
+
+impl<S: Suite, R> AsyncReader<S, R> {
+    /// The inner reader.
+    pub fn get_ref(&self) -> &R {
+        &self.inner.stream
+    }
+
+    /// Returns the inner reader, which may have been read up to a chunk ahead.
+    pub fn into_inner(self) -> R {
+        self.inner.stream
+    }
+
+    fn poll_unfinished_seek(&mut self, task: &mut Context<'_>) -> Poll<io::Result<u64>> {
+        let Some(seek) = &self.seek else { return Poll::Ready(Ok(self.reading.position())) };
+        let outcome = ready!((seek.poll)(&mut self.reading, &mut Polled(&mut self.inner, task), seek.target));
+        self.seek = None;
+        Poll::Ready(outcome)
+    }
+}
+
+impl<S: Suite, R: Unpin> Unpin for AsyncReader<S, R> {}
+
+impl<S: Suite, R: AsyncRead + Unpin> AsyncRead for AsyncReader<S, R> {
+    fn poll_read(
+        self: Pin<&mut Self>,
+        task: &mut Context<'_>,
+        output: &mut ReadBuf<'_>,
+    ) -> Poll<io::Result<()>> {
+        let this = self.get_mut();
+        ready!(this.poll_unfinished_seek(task))?;
+        // A read gives one chunk at most, so initialising more would be wasted.
+        let room = output.initialize_unfilled_to(output.remaining().min(CHUNK_LEN));
+        let len = ready!(this.reading.poll_read(&mut Polled(&mut this.inner, task), room))?;
+        output.advance(len);
+        Poll::Ready(Ok(()))
+    }
+}
+
+impl<S: Suite, R: AsyncRead + Unpin> AsyncBufRead for AsyncReader<S, R> {
+    fn poll_fill_buf(self: Pin<&mut Self>, task: &mut Context<'_>) -> Poll<io::Result<&[u8]>> {
+        let this = self.get_mut();
+        ready!(this.poll_unfinished_seek(task))?;
+        this.reading.poll_fill_buf(&mut Polled(&mut this.inner, task))
+    }
+
+    fn consume(self: Pin<&mut Self>, len: usize) {
+        self.get_mut().reading.consume(len);
+    }
+}
+
+impl<S: Suite, R: AsyncRead + AsyncSeek + Unpin> AsyncSeek for AsyncReader<S, R> {
+    fn start_seek(self: Pin<&mut Self>, target: SeekFrom) -> io::Result<()> {
+        if self.seek.is_some() {
+            return Err(io::Error::other("another seek is in progress: call poll_complete first"));
+        }
+        self.get_mut().seek = Some(UnfinishedSeek {
+            target,
+            poll: |reading, source, target| reading.poll_seek(source, target),
+        });
+        Ok(())
+    }
+
+    fn poll_complete(self: Pin<&mut Self>, task: &mut Context<'_>) -> Poll<io::Result<u64>> {
+        self.get_mut().poll_unfinished_seek(task)
+    }
+}
+
+impl<S: Suite, R> fmt::Debug for AsyncReader<S, R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("AsyncReader").finish_non_exhaustive()
+    }
+}
+
+/// The inner reader, and whether it is between `start_seek` and the end of `poll_complete`.
+struct Inner<R> {
+    stream: R,
+    is_seeking: bool,
+}
+
+/// An inner stream, and the task that is polling it.
+struct Polled<'a, 'task, T>(&'a mut T, &'a mut Context<'task>);
+
+impl<R: AsyncRead + Unpin> Source for Polled<'_, '_, Inner<R>> {
+    fn poll_read(&mut self, buffer: &mut [u8]) -> Poll<io::Result<usize>> {
+        let Self(inner, task) = self;
+        let mut buffer = ReadBuf::new(buffer);
+        Pin::new(&mut inner.stream).poll_read(task, &mut buffer).map_ok(|()| buffer.filled().len())
+    }
+}
+
+impl<R: AsyncRead + AsyncSeek + Unpin> SeekableSource for Polled<'_, '_, Inner<R>> {
+    fn poll_seek(&mut self, target: SeekFrom) -> Poll<io::Result<u64>> {
+        let Self(inner, task) = self;
+        let mut stream = Pin::new(&mut inner.stream);
+        if !inner.is_seeking {
+            // A cancelled read may have left the stream busy, and `start_seek` would then fail.
+            ready!(stream.as_mut().poll_complete(task))?;
+            stream.as_mut().start_seek(target)?;
+        }
+        let outcome = stream.poll_complete(task);
+        inner.is_seeking = outcome.is_pending();
+        outcome
+    }
+}
+
+impl<W: AsyncWrite + Unpin> Sink for Polled<'_, '_, W> {
+    fn poll_write(&mut self, bytes: &[u8]) -> Poll<io::Result<usize>> {
+        let Self(stream, task) = self;
+        Pin::new(&mut **stream).poll_write(task, bytes)
+    }
+
+    fn poll_flush(&mut self) -> Poll<io::Result<()>> {
+        let Self(stream, task) = self;
+        Pin::new(&mut **stream).poll_flush(task)
+    }
+}

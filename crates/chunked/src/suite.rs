@@ -1,0 +1,101 @@
+//! The choice of AEAD.
+
+use aead::{AeadCore, AeadInOut, KeyInit, KeySizeUser, array::typenum::Unsigned};
+use gocb::{Aes128Ocb3, Aes256Ocb3};
+use opp_mro::{Mro6, Opp6};
+
+/// C2SP, "Message chunking".
+const FORMAT_MAX_CHUNKS: u64 = 1 << 38;
+
+/// A chunk is 2^10 blocks, so this keeps a message's key well under OCB3's 2^46.
+const OCB3_MAX_CHUNKS: u64 = 1 << 35;
+
+// C2SP's introduction sets the least sizes. The greatest are ours, so that buffers need no allocator.
+const MIN_KEY_LEN: usize = 16;
+const MIN_NONCE_LEN: usize = 12;
+pub(crate) const MAX_KEY_LEN: usize = 128;
+pub(crate) const MAX_NONCE_LEN: usize = 96;
+pub(crate) const MAX_TAG_LEN: usize = 128;
+
+/// It ends the suite's name in the derivation.
+pub(crate) const NAME_END: u8 = 0;
+
+/// An AEAD, and the name under which its keys are derived.
+///
+/// Implement it on a type of your own to bring any RustCrypto AEAD. This one is C2SP's Cobblestone-128:
+///
+/// ```
+/// struct Aes128GcmSuite;
+///
+/// impl chunked::Suite for Aes128GcmSuite {
+///     type Aead = aes_gcm::Aes128Gcm;
+///     const NAME: &'static str = "AEAD_AES_128_GCM";
+/// }
+///
+/// type Cobblestone128 = chunked::Chunked<Aes128GcmSuite>;
+/// # <Cobblestone128 as chunked::KeyInit>::new(&Default::default());
+/// ```
+///
+/// A suite that is outside the limits below does not build:
+///
+/// ```compile_fail,E0080
+/// # use chunked::{Chunked, KeyInit, aead::consts::U8};
+/// struct ShortNonce;
+///
+/// impl chunked::Suite for ShortNonce {
+///     type Aead = gocb::Ocb3<gocb::aes::Aes128, U8>;
+///     const NAME: &'static str = "EXAMPLE";
+/// }
+///
+/// Chunked::<ShortNonce>::new(&Default::default());
+/// ```
+pub trait Suite {
+    /// It needs a key of 16 to 128 bytes, a nonce of 12 to 96, and a tag of at most 128. The tag is stored after the
+    /// ciphertext, whatever the AEAD's own `TAG_POSITION`.
+    type Aead: AeadInOut + KeyInit;
+
+    /// The AEAD's name in IANA's registry, or else one that no other AEAD has. It holds no zero byte.
+    const NAME: &'static str;
+
+    /// The most chunks in a message, the last included: from 1 to 2^38.
+    const MAX_CHUNKS: u64 = FORMAT_MAX_CHUNKS;
+}
+
+/// Evaluated at compile time, so that a bad suite fails the build.
+pub(crate) const fn assert_valid<S: Suite>() {
+    let key_len = <S::Aead as KeySizeUser>::KeySize::USIZE;
+    let nonce_len = <S::Aead as AeadCore>::NonceSize::USIZE;
+    let tag_len = <S::Aead as AeadCore>::TagSize::USIZE;
+    assert!(matches!(key_len, MIN_KEY_LEN..=MAX_KEY_LEN), "a suite's key has 16 to 128 bytes");
+    assert!(matches!(nonce_len, MIN_NONCE_LEN..=MAX_NONCE_LEN), "a suite's nonce has 12 to 96 bytes");
+    assert!(tag_len <= MAX_TAG_LEN, "a suite's tag has at most 128 bytes");
+    assert!(matches!(S::MAX_CHUNKS, 1..=FORMAT_MAX_CHUNKS), "a suite's MAX_CHUNKS is from 1 to 2^38");
+
+    let mut name = S::NAME.as_bytes();
+    while let [first, rest @ ..] = name {
+        assert!(*first != NAME_END, "a suite's NAME holds no zero byte");
+        name = rest;
+    }
+}
+
+impl Suite for Aes128Ocb3 {
+    type Aead = Self;
+    const NAME: &'static str = "AEAD_AES_128_OCB_TAGLEN128";
+    const MAX_CHUNKS: u64 = OCB3_MAX_CHUNKS;
+}
+
+impl Suite for Aes256Ocb3 {
+    type Aead = Self;
+    const NAME: &'static str = "AEAD_AES_256_OCB_TAGLEN128";
+    const MAX_CHUNKS: u64 = OCB3_MAX_CHUNKS;
+}
+
+impl Suite for Opp6 {
+    type Aead = Self;
+    const NAME: &'static str = "MASKED_AEAD_OPP6";
+}
+
+impl Suite for Mro6 {
+    type Aead = Self;
+    const NAME: &'static str = "MASKED_AEAD_MRO6";
+}
