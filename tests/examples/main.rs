@@ -6,6 +6,5 @@
 mod command_line {
     mod roundtrip;
     mod support;
-    mod vault;
     mod wrap_key;
 }

@@ -1,0 +1,32 @@
+//! The AEADs that a file can be sealed with.
+
+use aead::{AeadCore, array::typenum::Unsigned};
+use chunked::{Aes256Ocb3, Mro6, Opp6};
+
+/// The numbers are stored in files, so they never change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scheme {
+    Ocb3 = 1,
+    Opp6 = 2,
+    Mro6 = 3,
+}
+
+impl Scheme {
+    pub const ALL: [Self; 3] = [Self::Ocb3, Self::Opp6, Self::Mro6];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ocb3 => "ocb3",
+            Self::Opp6 => "opp6",
+            Self::Mro6 => "mro6",
+        }
+    }
+
+    pub fn tag_len(self) -> usize {
+        match self {
+            Self::Ocb3 => <Aes256Ocb3 as AeadCore>::TagSize::USIZE,
+            Self::Opp6 => <Opp6 as AeadCore>::TagSize::USIZE,
+            Self::Mro6 => <Mro6 as AeadCore>::TagSize::USIZE,
+        }
+    }
+}

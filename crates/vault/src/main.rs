@@ -1,0 +1,5 @@
+//! The installed program.
+
+fn main() -> std::process::ExitCode {
+    vault::main()
+}

@@ -1,0 +1,79 @@
+//! Where bytes go: a stream that is already there, or a new file.
+
+use crate::{
+    format::error::Error,
+    new_file,
+    stream::{self, Kind},
+};
+use anyhow::{Context, Result, bail, ensure};
+use std::{
+    fs::File,
+    io::{self, IsTerminal},
+    path::{Path, PathBuf},
+};
+
+pub enum Output {
+    /// Standard output, a pipe or a device.
+    Stream(File),
+    /// A name that is free.
+    NewFile(PathBuf),
+}
+
+impl Output {
+    pub fn standard() -> Result<Self> {
+        Ok(Self::Stream(stream::standard(io::stdout()).map_err(Error::Write)?))
+    }
+
+    /// Creates nothing yet, but refuses whatever is sure to fail later.
+    pub fn open(path: &Path) -> Result<Self> {
+        // `/dev/stdout` is not opened again, which would lose the position in a file and fail for a socket.
+        let is_standard = stream::is_dash(path)
+            || stream::standard(io::stdout()).is_ok_and(|standard| stream::is_link_to(path, &standard));
+        if is_standard {
+            return Self::standard();
+        }
+        match path.symlink_metadata() {
+            Ok(_) => Self::open_existing(path),
+            Err(error) => {
+                new_file::check_name(path, error).with_context(|| new_file::cannot_create(path))?;
+                Ok(Self::NewFile(path.into()))
+            }
+        }
+    }
+
+    fn open_existing(path: &Path) -> Result<Self> {
+        let already_exists = || format!("{} already exists, and is left as it is", path.display());
+        match path.metadata().map(|metadata| Kind::of(metadata.file_type())) {
+            Ok(Kind::Pipe | Kind::Socket | Kind::Device) => {}
+            Ok(Kind::Directory) => bail!("{} already exists, and is a directory", path.display()),
+            // The error is that of a link that leads nowhere.
+            Ok(Kind::Storage) | Err(_) => bail!(already_exists()),
+        }
+        let stream = File::options()
+            .write(true)
+            .open(path)
+            .with_context(|| format!("cannot write {}", path.display()))?;
+        // The name may have been given to a file since the check above.
+        ensure!(Kind::of_stream(&stream) != Kind::Storage, already_exists());
+        Ok(Self::Stream(stream))
+    }
+
+    pub fn is_terminal(&self) -> bool {
+        matches!(self, Self::Stream(stream) if stream.is_terminal())
+    }
+
+    /// Fails if writing here would change what `source` gives.
+    pub fn refuse_to_overwrite(&self, source: &File, source_name: &str) -> Result<()> {
+        let Self::Stream(stream) = self else { return Ok(()) };
+        let feeds_back = matches!(Kind::of_stream(stream), Kind::Storage | Kind::Pipe);
+        ensure!(!(feeds_back && stream::is_same(stream, source)), "{source_name} is the output");
+        Ok(())
+    }
+
+    pub fn write_with(self, write: impl FnOnce(&mut File) -> Result<(), Error>) -> Result<()> {
+        match self {
+            Self::Stream(mut stream) => Ok(write(&mut stream)?),
+            Self::NewFile(path) => new_file::create(&path, write),
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! The program, run as a user runs it. Under an emulator, `-- --skip command_line` leaves these out.
+
+#[path = "."]
+mod command_line {
+    mod basics;
+    #[cfg(all(target_os = "linux", any(target_arch = "aarch64", target_arch = "x86_64")))]
+    mod file_systems;
+    #[cfg(unix)]
+    mod signals;
+    #[cfg(unix)]
+    mod streams;
+    mod support;
+}

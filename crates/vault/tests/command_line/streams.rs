@@ -1,0 +1,176 @@
+//! Inputs and outputs that are not two separate, ordinary files.
+
+use super::support::{AT_FIRST, Folder, fails, succeeds};
+use std::{
+    fs::File,
+    io::Read,
+    process::{Output, Stdio},
+};
+
+#[test]
+fn an_output_that_is_an_input_is_refused_under_any_name() {
+    let folder = Folder::new();
+    succeeds(&mut folder.shell("ln plain hard && ln -s plain soft"));
+    let before = AT_FIRST.map(|name| folder.read(name));
+    for (line, cause) in [
+        ("seal -k key plain >> plain", "the input is the output"),
+        ("seal -k key plain 1<> plain", "the input is the output"),
+        ("seal -k key < plain >> plain", "the input is the output"),
+        ("seal -k key hard >> soft", "the input is the output"),
+        ("seal -k key plain -o /dev/stdout >> plain", "the input is the output"),
+        ("seal -k key plain -o soft", "already exists"),
+        ("open -k key sealed 1<> sealed", "the input is the output"),
+        ("read -k key sealed >> sealed", "the input is the output"),
+        ("info sealed >> sealed", "the input is the output"),
+        ("seal -k key plain >> key", "the key file is the output"),
+    ] {
+        // The limit stops a file that grows without end, should this ever fail.
+        fails(&mut folder.shell(&format!("ulimit -f 20000; vault {line}")), cause);
+        assert!(AT_FIRST.map(|name| folder.read(name)) == before, "{line}");
+    }
+    fails(&mut folder.shell("vault seal -k key plain > plain"), "the input is the output");
+    assert!(folder.read("plain").is_empty());
+    fails(&mut folder.shell("mkfifo fifo; vault seal -k key -o fifo <> fifo"), "the input is the output");
+}
+
+#[test]
+fn one_device_may_be_both_input_and_output() {
+    succeeds(&mut Folder::new().shell("vault seal -k key < /dev/null > /dev/null"));
+}
+
+#[test]
+fn a_stream_that_cannot_be_used_is_an_error() {
+    let folder = Folder::new();
+    for (line, cause) in [
+        ("seal -k key -o out 0> /dev/null", "cannot read the input"),
+        ("seal -k key -o out --segment-size 1024 0> /dev/null", "cannot read the input"),
+        ("seal -k key -o out <&-", "cannot read the input"),
+        ("seal -k key -o out < .", "is a directory"),
+        ("seal -k - plain -o out <&-", "cannot read the key file"),
+        ("seal -k key plain 1< /dev/null", "cannot write the output"),
+        ("seal -k key plain >&-", "cannot write the output"),
+        ("seal -k key plain -o /dev/stdout >&-", "cannot write the output"),
+        ("open -k key sealed >&-", "cannot write the output"),
+        ("keygen - 1< /dev/null", "cannot write the output"),
+        ("info sealed 1< /dev/null", "cannot write the output"),
+    ] {
+        fails(&mut folder.shell(&format!("vault {line}")), cause);
+        assert_eq!(folder.names(), AT_FIRST);
+    }
+    succeeds(&mut folder.shell("vault seal -k key plain -o out <&- >&-"));
+}
+
+#[test]
+fn a_file_that_shrinks_is_not_sealed_as_a_short_one() {
+    for version in ["", " --segment-size 1024"] {
+        let folder = Folder::new();
+        let mut sealer = folder.vault(&format!("seal -k key plain{version}"));
+        let mut sealer = sealer.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        // It has started, and the full pipe stops it long before the end.
+        let mut first = [0];
+        sealer.stdout.as_mut().unwrap().read_exact(&mut first).unwrap();
+        File::options().write(true).open(folder.path("plain")).unwrap().set_len(1_000_000).unwrap();
+
+        let Output { status, stdout, stderr } = sealer.wait_with_output().unwrap();
+        assert_eq!(status.code(), Some(1));
+        assert!(String::from_utf8(stderr).unwrap().contains("the file shrank"));
+        folder.write("sealed", &[&first[..], &stdout].concat());
+        fails(&mut folder.vault("open -k key sealed"), "truncated");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_whose_stated_length_is_wrong_is_sealed_whole() {
+    let folder = Folder::new();
+    for file in ["/proc/version", "/sys/devices/system/cpu/possible"] {
+        let Ok(contents) = std::fs::read(file) else { continue };
+        assert_eq!(
+            succeeds(&mut folder.shell(&format!("vault seal -k key {file} | vault open -k key"))),
+            contents
+        );
+    }
+}
+
+#[test]
+fn the_key_can_come_from_standard_input_unless_the_data_does() {
+    let folder = Folder::new();
+    for line in ["cat key | vault open -k - sealed", "vault open -k /dev/stdin sealed < key"] {
+        assert!(succeeds(&mut folder.shell(line)) == folder.read("plain"));
+    }
+    for line in [
+        "cat key | vault seal -k /dev/stdin -o out",
+        "cat key | vault seal -k - -o out",
+        "cat key | vault seal -k - /dev/stdin -o out",
+        "vault seal -k - -o out < key",
+        "vault seal -k /dev/stdin -o out < key",
+    ] {
+        fails(&mut folder.shell(line), "the key and the input are one stream");
+        assert_eq!(folder.names(), AT_FIRST);
+    }
+    assert_eq!(succeeds(&mut folder.shell("vault seal -k key key | vault open -k key")), folder.read("key"));
+}
+
+#[test]
+fn pipes_and_devices_are_written_to() {
+    let folder = Folder::new();
+    assert!(succeeds(&mut folder.vault("open -k key sealed -o /dev/null")).is_empty());
+    for line in [
+        "vault open -k key sealed -o /dev/stdout",
+        "vault open -k key sealed -o /dev/stdout > out; cat out",
+        "vault open -k key sealed -o /dev/fd/3 3>&1 > /dev/null",
+        "mkfifo fifo; cat fifo & vault open -k key sealed -o fifo; wait",
+    ] {
+        assert!(succeeds(&mut folder.shell(line)) == folder.read("plain"), "{line}");
+    }
+}
+
+#[test]
+fn a_name_that_cannot_be_given_fails_before_the_input_is_read() {
+    let folder = Folder::new();
+    succeeds(&mut folder.shell("ln -s nowhere dangling"));
+    for (name, cause) in [
+        (&*"n".repeat(256), "too long"),
+        ("newdir/", "not the name of a file"),
+        ("newdir/.", "not the name of a file"),
+        ("nodir/out", "there is no directory nodir"),
+        ("plain/out", "Not a directory"),
+        (".", "is a directory"),
+        ("dangling", "already exists"),
+    ] {
+        // This input would give another error.
+        fails(&mut folder.shell(&format!("vault seal -k key -o {name} 0> /dev/null")), cause);
+    }
+    succeeds(folder.vault("seal -k key plain -o").arg("n".repeat(255)));
+}
+
+#[test]
+fn info_counts_a_pipe() {
+    let folder = Folder::new();
+    assert_eq!(
+        succeeds(&mut folder.shell("cat sealed | vault info")),
+        succeeds(&mut folder.vault("info sealed"))
+    );
+}
+
+#[test]
+fn quiet_keeps_the_progress_bar_off_a_terminal() {
+    use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
+    use std::io::Write;
+
+    let folder = Folder::new();
+    let shown_by = |arguments: &str| {
+        let screen = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
+        grantpt(&screen).and_then(|()| unlockpt(&screen)).unwrap();
+        let name = ptsname(&screen, []).unwrap().into_string().unwrap();
+        let mut terminal = File::options().write(true).open(name).unwrap();
+        succeeds(folder.vault(arguments).env("TERM", "xterm").stderr(terminal.try_clone().unwrap()));
+        // Whatever `vault` drew comes before this mark.
+        terminal.write_all(b"$").unwrap();
+        let mut first = [0];
+        File::from(screen).read_exact(&mut first).unwrap();
+        first != *b"$"
+    };
+    assert!(shown_by("open -k key sealed"));
+    assert!(!shown_by("open -k key sealed --quiet"));
+}

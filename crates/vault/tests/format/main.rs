@@ -1,0 +1,9 @@
+//! `vault`'s file formats, driven in memory. `tests/command_line` runs the program itself.
+
+mod damage_v1;
+mod damage_v2;
+mod info;
+mod keys;
+mod ranges;
+mod stability;
+mod support;

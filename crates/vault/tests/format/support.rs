@@ -1,0 +1,64 @@
+//! Small sealed files, and ways to open them.
+
+use std::io::Cursor;
+use vault::format::{self, Layout, Span, error::Error, key::Key, scheme::Scheme, v1::header::SegmentSize};
+
+pub const SEGMENT: usize = 1024;
+
+/// Both versions happen to have this much before their first segment or chunk.
+pub const HEADER: usize = 66;
+
+macro_rules! assert_refused {
+    ($file:expr, $cause:pat $(if $guard:expr)?) => {
+        let error = open($file).err();
+        assert!(matches!(error, Some($cause) $(if $guard)?), "{error:?}");
+    };
+}
+pub(crate) use assert_refused;
+
+pub fn v1() -> Layout {
+    Layout::V1 { segment_size: SegmentSize::new(SEGMENT as u32).unwrap() }
+}
+
+/// Each version, with the plaintext in one of its segments or chunks.
+pub fn layouts() -> [(Layout, usize); 2] {
+    [(v1(), SEGMENT), (Layout::V2, chunked::CHUNK_LEN)]
+}
+
+pub fn key() -> Key {
+    Key::from_text(include_bytes!("../sealed/test.key")).unwrap()
+}
+
+/// The period is prime, so no two nearby segments are equal.
+pub fn plaintext(len: usize) -> Vec<u8> {
+    (0..len).map(|i| (i % 251) as u8).collect()
+}
+
+pub fn seal(layout: Layout, scheme: Scheme, len: usize) -> Vec<u8> {
+    let mut file = Vec::new();
+    format::seal(&key(), scheme, layout, &plaintext(len)[..], &mut file).unwrap();
+    file
+}
+
+/// From one segment of version 1 to the next.
+pub fn stride(scheme: Scheme) -> usize {
+    8 + SEGMENT + scheme.tag_len()
+}
+
+/// Also asserts that whatever was written before a failure is true plaintext.
+pub fn open(file: &[u8]) -> Result<Vec<u8>, Error> {
+    let mut output = Vec::new();
+    let outcome = format::read_through(&key(), file, Span::ALL, &mut output);
+    assert_eq!(output, plaintext(output.len()));
+    outcome.map(|()| output)
+}
+
+pub fn read_at(file: &[u8], offset: u64, length: u64) -> Result<Vec<u8>, Error> {
+    let mut output = Vec::new();
+    format::read_at(&key(), Cursor::new(file), Span { offset, length }, &mut output).map(|()| output)
+}
+
+pub fn read_through(file: &[u8], offset: u64, length: u64) -> Result<Vec<u8>, Error> {
+    let mut output = Vec::new();
+    format::read_through(&key(), file, Span { offset, length }, &mut output).map(|()| output)
+}
