@@ -1,0 +1,114 @@
+//! `AsyncWriter` and `AsyncReader`, with futures that are dropped between polls.
+
+use crate::{
+    seeks::{after_a_preamble, some_target},
+    support::*,
+    unreliable::*,
+};
+use chunked::{CHUNK_LEN, Error, HEADER_LEN};
+use fastrand::Rng;
+use std::{
+    io::{Cursor, Read, Seek, SeekFrom},
+    pin::{Pin, pin},
+    task::{Context, Poll, Waker},
+};
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncSeek, AsyncSeekExt, AsyncWriteExt};
+
+/// Polls a future so many times at most, and then drops it.
+fn cancel_after<F: Future>(polls: usize, future: F) -> Option<F::Output> {
+    let mut future = pin!(future);
+    (0..polls).find_map(|_| match future.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(output) => Some(output),
+        Poll::Pending => None,
+    })
+}
+
+/// Also asserts that the future could move between threads.
+fn complete<F: Future + Send>(future: F) -> F::Output {
+    cancel_after(10_000, future).expect("it makes progress")
+}
+
+#[test]
+fn cancelled_and_failed_writes_change_nothing() {
+    for seed in 0..60 {
+        let rng = &mut Rng::with_seed(seed);
+        let message = pattern(some_len(rng) + some_len(rng));
+        let mut inner = Unreliable::new(Vec::new(), seed);
+        inner.may_fail.set(true);
+        let mut writer = cipher().async_writer_with_rng(CONTEXT, &mut inner, &mut { SALT }).unwrap();
+        let mut rest = &message[..];
+        while !rest.is_empty() {
+            match cancel_after(1, writer.write(&rest[..some_len(rng).min(rest.len())])) {
+                Some(Ok(len)) => rest = &rest[len..],
+                Some(Err(error)) => assert_eq!(error.kind(), FAILURE),
+                None => drop(cancel_after(1, writer.flush())),
+            }
+        }
+        while !matches!(cancel_after(1, writer.shutdown()), Some(Ok(()))) {}
+        assert_eq!(cause(complete(writer.write(b"more")).unwrap_err()), Error::Finished);
+        assert!(inner.is_shut_down && inner.stored.into_inner() == sealed(message.len()), "seed {seed}");
+    }
+}
+
+#[test]
+fn finishing_returns_the_inner_writer_still_open() {
+    let mut writer = cipher().async_writer(CONTEXT, Unreliable::new(Vec::new(), 1)).unwrap();
+    complete(writer.write_all(&pattern(CHUNK_LEN))).unwrap();
+    complete(writer.flush()).unwrap();
+    assert_eq!(cipher().decrypt(in_context(writer.get_ref().stored.get_ref())), Err(Error::Truncated));
+
+    let inner = complete(writer.finish()).unwrap();
+    assert!(!inner.is_shut_down);
+    assert!(cipher().decrypt(in_context(inner.stored.get_ref())).unwrap() == pattern(CHUNK_LEN));
+}
+
+#[test]
+fn cancelled_reads_and_seeks_match_a_cursor() {
+    for (seed, len) in (0..40).zip(EDGES.into_iter().cycle()) {
+        let rng = &mut Rng::with_seed(seed);
+        let mut model = Cursor::new(pattern(len));
+        let mut reader = complete(cipher().async_reader(CONTEXT, after_a_preamble(len, seed))).unwrap();
+        for _ in 0..60 {
+            let polls = rng.usize(1..8);
+            let mut piece = vec![0; 1 + some_len(rng)];
+            let read = match rng.u8(..4) {
+                0 => {
+                    let target = some_target(rng);
+                    assert_eq!(complete(reader.seek(target)).ok(), Seek::seek(&mut model, target).ok());
+                    None
+                }
+                1 => {
+                    // Abandoned, and left for whatever comes next to complete.
+                    let target = SeekFrom::End(-rng.i64(0..=len as i64));
+                    complete(reader.stream_position()).unwrap();
+                    Pin::new(&mut reader).start_seek(target).unwrap();
+                    cancel_after(
+                        polls,
+                        std::future::poll_fn(|task| Pin::new(&mut reader).poll_complete(task)),
+                    );
+                    Seek::seek(&mut model, target).unwrap();
+                    None
+                }
+                2 => cancel_after(polls, reader.read(&mut piece)).map(Result::unwrap),
+                _ => cancel_after(polls, reader.fill_buf())
+                    .map(|available| Read::read(&mut available.unwrap(), &mut piece).unwrap())
+                    .inspect(|&len| reader.consume(len)),
+            };
+            if let Some(len) = read {
+                let mut expected = vec![0; len.max(1)];
+                assert_eq!(Read::read(&mut model, &mut expected).unwrap(), len, "seed {seed}");
+                assert!(piece[..len] == expected[..len], "seed {seed}");
+            }
+        }
+    }
+}
+
+#[test]
+fn damage_is_named() {
+    let sealed = sealed(CHUNK_LEN);
+    let wrong_context = complete(cipher().async_reader(b"", &sealed[..]));
+    assert_eq!(cause(wrong_context.unwrap_err()), Error::WrongKeyOrContext);
+
+    let mut reader = complete(cipher().async_reader(CONTEXT, &sealed[..HEADER_LEN + STRIDE])).unwrap();
+    assert_eq!(cause(complete(reader.read_to_end(&mut Vec::new())).unwrap_err()), Error::Truncated);
+}

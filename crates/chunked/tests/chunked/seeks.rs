@@ -1,0 +1,91 @@
+//! Seeking, against a plain `Cursor` over the message.
+
+use crate::{support::*, unreliable::*};
+use chunked::{CHUNK_LEN, Error, HEADER_LEN};
+use fastrand::Rng;
+use std::io::{Cursor, ErrorKind, Read, Seek, SeekFrom};
+
+pub fn some_target(rng: &mut Rng) -> SeekFrom {
+    let distance = match rng.u8(..10) {
+        0 => i64::MAX,
+        1..=3 => rng.i64(0..4) * CHUNK_LEN as i64,
+        _ => some_len(rng) as i64,
+    };
+    let offset = if rng.bool() { distance } else { -distance };
+    [SeekFrom::Start(distance as u64), SeekFrom::Current(offset), SeekFrom::End(offset)][rng.usize(..3)]
+}
+
+/// A stream that is at the start of a message of `len` bytes, which is not its own start.
+pub fn after_a_preamble(len: usize, seed: u64) -> Unreliable {
+    let preamble = vec![0; seed as usize * 1000];
+    let mut inner = Unreliable::new([&preamble[..], &sealed(len)].concat(), seed);
+    inner.stored.set_position(preamble.len() as u64);
+    inner
+}
+
+#[test]
+fn seeks_and_reads_match_a_cursor() {
+    for (seed, len) in (0..40).zip(EDGES.into_iter().cycle()) {
+        let rng = &mut Rng::with_seed(seed);
+        let mut model = Cursor::new(pattern(len));
+        let mut reader = cipher().reader(CONTEXT, after_a_preamble(len, seed)).unwrap();
+        reader.get_ref().may_fail.set(true);
+        for _ in 0..60 {
+            if rng.bool() {
+                let target = some_target(rng);
+                let position = retry(|| match reader.seek(target) {
+                    Err(error) if error.kind() == ErrorKind::InvalidInput => Ok(None),
+                    outcome => outcome.map(Some),
+                });
+                assert_eq!(position, model.seek(target).ok(), "seed {seed}: {target:?}");
+            } else {
+                let mut piece = vec![0; 1 + some_len(rng)];
+                let len = retry(|| reader.read(&mut piece));
+                let mut expected = vec![0; len.max(1)];
+                assert_eq!(model.read(&mut expected).unwrap(), len, "seed {seed}");
+                assert!(piece[..len] == expected[..len], "seed {seed}");
+            }
+            assert_eq!(reader.stream_position().unwrap(), model.position());
+        }
+    }
+}
+
+#[test]
+fn a_read_after_a_failed_seek_gives_the_old_position_or_an_error() {
+    let message = pattern(3 * CHUNK_LEN);
+    let mut refusals = 0;
+    for seed in 0..100 {
+        let mut reader = cipher().reader(CONTEXT, Unreliable::new(sealed(message.len()), seed)).unwrap();
+        reader.read_exact(&mut [0; 7]).unwrap();
+        reader.get_ref().may_fail.set(true);
+        if reader.seek(SeekFrom::End(-20_000)).is_err() {
+            reader.get_ref().may_fail.set(false);
+            let mut rest = Vec::new();
+            match reader.read_to_end(&mut rest) {
+                Ok(_) => assert!(rest == message[7..]),
+                Err(_) => refusals += 1,
+            }
+            assert!(message[7..].starts_with(&rest));
+        }
+    }
+    assert!(refusals > 0);
+}
+
+#[test]
+fn damage_spares_the_other_chunks() {
+    let message = pattern(3 * CHUNK_LEN);
+    let mut sealed = sealed(message.len());
+    sealed[HEADER_LEN + STRIDE] ^= 1;
+    sealed.truncate(HEADER_LEN + 3 * STRIDE);
+    let mut reader = cipher().reader(CONTEXT, Cursor::new(sealed)).unwrap();
+    let mut chunk = [0; CHUNK_LEN];
+
+    assert_eq!(cause(reader.seek(SeekFrom::End(0)).unwrap_err()), Error::Truncated);
+    reader.read_exact(&mut chunk).unwrap();
+    assert!(chunk == message[..CHUNK_LEN]);
+    assert_eq!(cause(reader.read(&mut chunk).unwrap_err()), Error::Altered { index: 1 });
+    reader.seek(SeekFrom::Current(CHUNK_LEN as i64)).unwrap();
+    reader.read_exact(&mut chunk).unwrap();
+    assert!(chunk == message[2 * CHUNK_LEN..]);
+    assert_eq!(cause(reader.read(&mut chunk).unwrap_err()), Error::Truncated);
+}
