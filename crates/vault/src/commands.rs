@@ -32,14 +32,14 @@ fn keygen(file: &Path) -> Result<()> {
 fn seal(files: &Files, scheme: Scheme, layout: Layout, progress: Progress) -> Result<()> {
     let (key, input, output) = prepare(files)?;
     ensure!(!output.is_terminal(), "a sealed file is not text: give --output a file, or redirect it");
-    let input = progress.bar(input.len(), &output).wrap_read(input);
-    output.write_with(|output| format::seal(&key, scheme, layout, input, output))
+    let bar = progress.bar(input.len(), &output);
+    output.write_with(|output| format::seal(&key, scheme, layout, bar.wrap_read(input), output))
 }
 
 fn open(files: &Files, progress: Progress) -> Result<()> {
     let (key, input, output) = prepare(files)?;
-    let input = progress.bar(input.len(), &output).wrap_read(input);
-    output.write_with(|output| format::read_through(&key, input, Span::ALL, output))
+    let bar = progress.bar(input.len(), &output);
+    output.write_with(|output| format::read_through(&key, bar.wrap_read(input), Span::ALL, output))
 }
 
 fn read(files: &Files, offset: u64, length: Option<u64>, progress: Progress) -> Result<()> {

@@ -72,8 +72,23 @@ impl Output {
 
     pub fn write_with(self, write: impl FnOnce(&mut File) -> Result<(), Error>) -> Result<()> {
         match self {
-            Self::Stream(mut stream) => Ok(write(&mut stream)?),
+            Self::Stream(mut stream) => {
+                #[cfg(target_os = "linux")]
+                widen_pipe(&stream);
+                Ok(write(&mut stream)?)
+            }
             Self::NewFile(path) => new_file::create(&path, write),
         }
+    }
+}
+
+/// A pipe holds less than one of our writes by default, so its reader would stand idle while the cipher runs.
+#[cfg(target_os = "linux")]
+fn widen_pipe(stream: &File) {
+    use rustix::pipe::{fcntl_getpipe_size, fcntl_setpipe_size};
+    const CAPACITY: usize = 256 << 10;
+    if fcntl_getpipe_size(stream).is_ok_and(|capacity| capacity < CAPACITY) {
+        // A refusal only costs speed.
+        let _ = fcntl_setpipe_size(stream, CAPACITY);
     }
 }

@@ -1,7 +1,8 @@
 //! The progress bar, which indicatif draws only if standard error is a terminal.
 
 use crate::output::Output;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{ProgressBar, ProgressStyle};
+use std::ops::Deref;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Progress {
@@ -9,11 +10,28 @@ pub enum Progress {
     Hidden,
 }
 
+/// It clears itself on drop, even if the reading thread still holds a handle, so an error's line stands alone.
+pub struct Bar(ProgressBar);
+
+impl Deref for Bar {
+    type Target = ProgressBar;
+
+    fn deref(&self) -> &ProgressBar {
+        &self.0
+    }
+}
+
+impl Drop for Bar {
+    fn drop(&mut self) {
+        self.0.finish_and_clear();
+    }
+}
+
 impl Progress {
-    /// Counts bytes, up to `total` if that is known. It clears itself on drop, so an error's line stands alone.
-    pub fn bar(self, total: Option<u64>, output: &Output) -> ProgressBar {
+    /// Counts bytes, up to `total` if that is known.
+    pub fn bar(self, total: Option<u64>, output: &Output) -> Bar {
         if self == Self::Hidden || output.is_terminal() {
-            return ProgressBar::hidden();
+            return Bar(ProgressBar::hidden());
         }
         let (bar, template) = match total {
             Some(total) => {
@@ -21,7 +39,6 @@ impl Progress {
             }
             None => (ProgressBar::no_length(), "{spinner} {bytes} {bytes_per_sec}"),
         };
-        bar.with_style(ProgressStyle::with_template(template).expect("both templates are valid"))
-            .with_finish(ProgressFinish::AndClear)
+        Bar(bar.with_style(ProgressStyle::with_template(template).expect("both templates are valid")))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::{
     io::{self, Read},
+    mem,
     ops::Range,
 };
 use zeroize::Zeroizing;
@@ -14,37 +15,24 @@ pub const BUFFER_LEN: usize = 128 << 10;
 #[repr(align(4096))]
 struct Pages(Zeroizing<[u8; BUFFER_LEN]>);
 
-/// Reads ahead, as `BufReader` does, but into whole pages that it wipes on drop.
-pub struct Buffered<R> {
-    input: R,
+/// One piece of an input, which is wiped on drop.
+pub struct Buffer {
     pages: Box<Pages>,
     unread: Range<usize>,
-    /// What stopped the last filling early: the end of the input, or an error. It follows the bytes before it.
+    /// What stopped the filling early: the end of the input, or an error. It follows the bytes before it.
     stop: Option<io::Result<()>>,
 }
 
-impl<R: Read> Buffered<R> {
-    pub fn new(input: R) -> Self {
-        Self { input, pages: Box::new(Pages(Zeroizing::new([0; BUFFER_LEN]))), unread: 0..0, stop: None }
+impl Buffer {
+    pub fn new() -> Self {
+        Self { pages: Box::new(Pages(Zeroizing::new([0; BUFFER_LEN]))), unread: 0..0, stop: None }
     }
 
-    /// The next bytes, up to `most`. There are none only at the end of the input.
-    pub fn next(&mut self, most: usize) -> io::Result<&[u8]> {
-        if self.unread.is_empty() && self.stop.is_none() {
-            self.fill();
-        }
-        if self.unread.is_empty() {
-            self.stop.take().transpose()?;
-        }
-        let start = self.unread.start;
-        self.unread.start += most.min(self.unread.len());
-        Ok(&self.pages.0[start..self.unread.start])
-    }
-
-    fn fill(&mut self) {
+    /// Reads until it holds `least` bytes or more, or the input stops.
+    pub fn fill(&mut self, mut input: impl Read, least: usize) {
         self.unread = 0..0;
-        while self.unread.end < BUFFER_LEN && self.stop.is_none() {
-            match self.input.read(&mut self.pages.0[self.unread.end..]) {
+        while self.unread.end < least && !self.is_last() {
+            match input.read(&mut self.pages.0[self.unread.end..]) {
                 Ok(0) => self.stop = Some(Ok(())),
                 Ok(len) => self.unread.end += len,
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
@@ -52,10 +40,25 @@ impl<R: Read> Buffered<R> {
             }
         }
     }
-}
 
-impl<R: Read> Read for Buffered<R> {
-    fn read(&mut self, output: &mut [u8]) -> io::Result<usize> {
-        self.next(output.len())?.read(output)
+    pub fn is_last(&self) -> bool {
+        self.stop.is_some()
+    }
+
+    pub fn needs_filling(&self) -> bool {
+        self.unread.is_empty() && !self.is_last()
+    }
+
+    /// The next bytes, up to `most`. Once the last have been taken, it gives the error, or else no bytes.
+    pub fn take(&mut self, most: usize) -> io::Result<&[u8]> {
+        if self.unread.is_empty()
+            && let Some(Err(error)) = &mut self.stop
+        {
+            // Something must stay, or a second call would pass for the end.
+            return Err(mem::replace(error, error.kind().into()));
+        }
+        let start = self.unread.start;
+        self.unread.start += most.min(self.unread.len());
+        Ok(&self.pages.0[start..self.unread.start])
     }
 }

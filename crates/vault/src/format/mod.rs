@@ -5,6 +5,7 @@ pub mod error;
 mod info;
 pub mod key;
 mod prefix;
+mod read_ahead;
 pub mod scheme;
 pub mod v1;
 mod v2;
@@ -41,7 +42,7 @@ pub fn seal(
     key: &Key,
     scheme: Scheme,
     layout: Layout,
-    input: impl Read,
+    input: impl Read + Send + 'static,
     output: impl Write,
 ) -> Result<(), Error> {
     match layout {
@@ -53,7 +54,12 @@ pub fn seal(
 /// Writes the verified bytes of `span`, reading through all that comes before it.
 ///
 /// It writes fewer only if it has verified the end of the file, so a cut file cannot pass for a short one.
-pub fn read_through(key: &Key, mut input: impl Read, span: Span, output: impl Write) -> Result<(), Error> {
+pub fn read_through(
+    key: &Key,
+    mut input: impl Read + Send + 'static,
+    span: Span,
+    output: impl Write,
+) -> Result<(), Error> {
     let prefix = Prefix::read(&mut input)?;
     match prefix.version {
         Version::V1 => v1::opener::Opener::new(key, prefix, input)?.read_through(span, output),

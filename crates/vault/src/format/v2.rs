@@ -2,10 +2,11 @@
 
 use super::{
     Span,
-    buffer::{BUFFER_LEN, Buffered},
+    buffer::{BUFFER_LEN, Buffer},
     error::Error,
     key::Key,
     prefix::{Prefix, Version},
+    read_ahead::ReadAhead,
     scheme::Scheme,
 };
 use chunked::{ChunkedAes256Ocb3, ChunkedMro6, ChunkedOpp6, KeyInit};
@@ -31,13 +32,21 @@ macro_rules! with_cipher {
     };
 }
 
-pub fn seal(key: &Key, scheme: Scheme, input: impl Read, output: impl Write) -> Result<(), Error> {
+pub fn seal(
+    key: &Key,
+    scheme: Scheme,
+    input: impl Read + Send + 'static,
+    output: impl Write,
+) -> Result<(), Error> {
+    let mut input = ReadAhead::new(input).map_err(Error::Read)?;
     let context = Prefix::new(Version::V2, scheme).to_bytes();
     let mut output = BufWriter::with_capacity(BUFFER_LEN, output);
     output.write_all(&context).map_err(Error::Write)?;
     with_cipher!(scheme, Cipher => {
         let mut writer = Cipher::new(key.bytes().into()).writer(&context, output).map_err(write_error)?;
-        copy(input, &mut writer)?;
+        while let bytes @ [_, ..] = input.next(BUFFER_LEN).map_err(Error::Read)? {
+            writer.write_all(bytes).map_err(write_error)?;
+        }
         writer.finish().map_err(write_error)?;
     });
     Ok(())
@@ -46,11 +55,11 @@ pub fn seal(key: &Key, scheme: Scheme, input: impl Read, output: impl Write) -> 
 pub fn read_through(
     key: &Key,
     prefix: Prefix,
-    input: impl Read,
+    input: impl Read + Send + 'static,
     span: Span,
     output: impl Write,
 ) -> Result<(), Error> {
-    let input = Buffered::new(input);
+    let input = ReadAhead::new(input).map_err(Error::Read)?;
     with_cipher!(prefix.scheme()?, Cipher => {
         let mut reader = Cipher::new(key.bytes().into()).reader(&prefix.to_bytes(), input).map_err(read_error)?;
         let skipped = io::copy(&mut (&mut reader).take(span.offset), &mut io::sink()).map_err(read_error)?;
@@ -86,12 +95,15 @@ fn check_offset(Span { offset, .. }: Span, len: u64) -> Result<(), Error> {
 }
 
 /// Unlike `io::copy`, it says which side failed, and wipes the plaintext that passed through it.
-fn copy(input: impl Read, mut output: impl Write) -> Result<(), Error> {
-    let mut input = Buffered::new(input);
+fn copy(mut reader: impl Read, mut output: impl Write) -> Result<(), Error> {
+    let mut buffer = Buffer::new();
     loop {
-        match input.next(BUFFER_LEN).map_err(read_error)? {
-            [] => return output.flush().map_err(write_error),
-            bytes => output.write_all(bytes).map_err(write_error)?,
+        if buffer.needs_filling() {
+            buffer.fill(&mut reader, BUFFER_LEN);
+        }
+        match buffer.take(BUFFER_LEN).map_err(read_error)? {
+            [] => return output.flush().map_err(Error::Write),
+            bytes => output.write_all(bytes).map_err(Error::Write)?,
         }
     }
 }

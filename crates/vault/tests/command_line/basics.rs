@@ -1,7 +1,7 @@
 //! The commands and their options.
 
 use super::support::{AT_FIRST, Folder, fails, succeeds};
-use std::{fs, process::Stdio};
+use std::{fs, io::Write, process::Stdio};
 
 const HEADER: usize = 66;
 const V1_STRIDE: usize = 8 + 65536 + 16;
@@ -152,6 +152,17 @@ fn a_file_that_appears_meanwhile_is_not_overwritten() {
     assert_eq!(sealer.wait_with_output().unwrap().status.code(), Some(1));
     assert_eq!(folder.read("out"), b"precious");
     assert_eq!(folder.names(), ["key", "out", "plain", "sealed"]);
+}
+
+#[test]
+fn a_failure_does_not_wait_for_an_input_that_stays_open() {
+    let folder = Folder::new();
+    succeeds(&mut folder.vault("keygen other"));
+    let mut opener =
+        folder.vault("open -k other").stdin(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let mut input = opener.stdin.take().unwrap();
+    input.write_all(&folder.read("sealed")[..HEADER]).unwrap();
+    assert_eq!(opener.wait().unwrap().code(), Some(1));
 }
 
 #[test]

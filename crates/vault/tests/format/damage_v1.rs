@@ -1,6 +1,7 @@
 //! Each kind of damage to a version 1 file is refused, under its own name.
 
 use crate::support::*;
+use std::io::Cursor;
 use vault::format::{self, Span, error::Error, key::Key, scheme::Scheme, v1::header::HEADER_LEN};
 
 const LEN: usize = 3 * SEGMENT + 100;
@@ -12,7 +13,7 @@ fn sealed(scheme: Scheme, len: usize) -> Vec<u8> {
 #[test]
 fn wrong_key() {
     let file = sealed(Scheme::Ocb3, LEN);
-    let outcome = format::read_through(&Key::generate().unwrap(), &file[..], Span::ALL, Vec::new());
+    let outcome = format::read_through(&Key::generate().unwrap(), Cursor::new(file), Span::ALL, Vec::new());
     assert!(matches!(outcome, Err(Error::WrongKey)));
 }
 

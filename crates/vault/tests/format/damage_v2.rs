@@ -5,6 +5,7 @@ use chunked::{
     CHUNK_LEN,
     Error::{Altered, Truncated, WrongKeyOrContext},
 };
+use std::io::Cursor;
 use vault::format::{self, Layout, Span, error::Error, key::Key, scheme::Scheme};
 
 const LEN: usize = 3 * CHUNK_LEN + 100;
@@ -16,7 +17,8 @@ fn sealed() -> Vec<u8> {
 
 #[test]
 fn wrong_key() {
-    let outcome = format::read_through(&Key::generate().unwrap(), &sealed()[..], Span::ALL, Vec::new());
+    let outcome =
+        format::read_through(&Key::generate().unwrap(), Cursor::new(sealed()), Span::ALL, Vec::new());
     assert!(matches!(outcome, Err(Error::Chunked(WrongKeyOrContext))));
 }
 
@@ -57,7 +59,7 @@ fn all_that_precedes_the_damage_is_written() {
     let mut file = sealed();
     file[HEADER + 2 * STRIDE] ^= 1;
     let mut output = Vec::new();
-    let outcome = format::read_through(&key(), &file[..], Span::ALL, &mut output);
+    let outcome = format::read_through(&key(), Cursor::new(file), Span::ALL, &mut output);
     assert!(matches!(outcome, Err(Error::Chunked(Altered { index: 2 }))));
     assert!(output == plaintext(2 * CHUNK_LEN));
 }

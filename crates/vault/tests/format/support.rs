@@ -36,7 +36,7 @@ pub fn plaintext(len: usize) -> Vec<u8> {
 
 pub fn seal(layout: Layout, scheme: Scheme, len: usize) -> Vec<u8> {
     let mut file = Vec::new();
-    format::seal(&key(), scheme, layout, &plaintext(len)[..], &mut file).unwrap();
+    format::seal(&key(), scheme, layout, Cursor::new(plaintext(len)), &mut file).unwrap();
     file
 }
 
@@ -48,7 +48,7 @@ pub fn stride(scheme: Scheme) -> usize {
 /// Also asserts that whatever was written before a failure is true plaintext.
 pub fn open(file: &[u8]) -> Result<Vec<u8>, Error> {
     let mut output = Vec::new();
-    let outcome = format::read_through(&key(), file, Span::ALL, &mut output);
+    let outcome = format::read_through(&key(), Cursor::new(file.to_vec()), Span::ALL, &mut output);
     assert_eq!(output, plaintext(output.len()));
     outcome.map(|()| output)
 }
@@ -60,5 +60,6 @@ pub fn read_at(file: &[u8], offset: u64, length: u64) -> Result<Vec<u8>, Error> 
 
 pub fn read_through(file: &[u8], offset: u64, length: u64) -> Result<Vec<u8>, Error> {
     let mut output = Vec::new();
-    format::read_through(&key(), file, Span { offset, length }, &mut output).map(|()| output)
+    format::read_through(&key(), Cursor::new(file.to_vec()), Span { offset, length }, &mut output)
+        .map(|()| output)
 }
