@@ -2,24 +2,25 @@
 
 #![no_main]
 
-#[allow(dead_code, reason = "sealing is the tests' concern")]
-#[path = "../../examples/vault/format/mod.rs"]
-mod format;
-
 use arbitrary::Arbitrary;
-use format::{key::Key, opener::Opener};
 use std::{io::Cursor, sync::LazyLock};
+use vault::format::{self, Span, key::Key, v1};
 
-/// Random bytes would never get past the header, so cases start from these.
-const SEALED: [&[u8]; 3] = [
-    include_bytes!("../../tests/vault_format/sealed/v1-ocb3.vault"),
-    include_bytes!("../../tests/vault_format/sealed/v1-opp6.vault"),
-    include_bytes!("../../tests/vault_format/sealed/v1-mro6.vault"),
+const V1_LEN: usize = 2500;
+const V2_LEN: usize = 17_000;
+
+/// Random bytes would never get past the header, so cases start from these files, each with its plaintext's length.
+const SEALED: [(&[u8], usize); 6] = [
+    (include_bytes!("../../crates/vault/tests/sealed/v1-ocb3.vault"), V1_LEN),
+    (include_bytes!("../../crates/vault/tests/sealed/v1-opp6.vault"), V1_LEN),
+    (include_bytes!("../../crates/vault/tests/sealed/v1-mro6.vault"), V1_LEN),
+    (include_bytes!("../../crates/vault/tests/sealed/v2-ocb3.vault"), V2_LEN),
+    (include_bytes!("../../crates/vault/tests/sealed/v2-opp6.vault"), V2_LEN),
+    (include_bytes!("../../crates/vault/tests/sealed/v2-mro6.vault"), V2_LEN),
 ];
-const PLAINTEXT_LEN: usize = 2500;
 
 static KEY: LazyLock<Key> =
-    LazyLock::new(|| Key::from_text(include_bytes!("../../tests/vault_format/sealed/test.key")).unwrap());
+    LazyLock::new(|| Key::from_text(include_bytes!("../../crates/vault/tests/sealed/test.key")).unwrap());
 
 #[derive(Arbitrary, Debug)]
 struct Case<'a> {
@@ -44,14 +45,14 @@ enum Edit<'a> {
         file: u8,
         from: u16,
     },
-    /// Lets a changed header past its checksum.
+    /// Lets a changed header of version 1 past its checksum.
     RepairChecksum,
 }
 
 libfuzzer_sys::fuzz_target!(|case: Case| {
     let _ = Key::from_text(case.key_file);
 
-    let original = SEALED[usize::from(case.file) % SEALED.len()];
+    let (original, _) = SEALED[usize::from(case.file) % SEALED.len()];
     let mut file = original.to_vec();
     let within = |at: u16, len: u16, total: usize| {
         usize::from(at).min(total)..(usize::from(at) + usize::from(len)).min(total)
@@ -62,7 +63,7 @@ libfuzzer_sys::fuzz_target!(|case: Case| {
                 drop(file.splice(within(at, len, file.len()), with.iter().copied()))
             }
             Edit::Splice { at, len, file: other, from } => {
-                let other = SEALED[usize::from(other) % SEALED.len()];
+                let (other, _) = SEALED[usize::from(other) % SEALED.len()];
                 file.splice(
                     within(at, len, file.len()),
                     other[within(from, len, other.len())].iter().copied(),
@@ -70,7 +71,7 @@ libfuzzer_sys::fuzz_target!(|case: Case| {
             }
             Edit::RepairChecksum => {
                 if let Some((fields, checksum)) =
-                    file.get_mut(..format::header::HEADER_LEN).and_then(<[u8]>::split_last_chunk_mut)
+                    file.get_mut(..v1::header::HEADER_LEN).and_then(<[u8]>::split_last_chunk_mut)
                 {
                     *checksum = crc32fast::hash(fields).to_be_bytes();
                 }
@@ -78,18 +79,27 @@ libfuzzer_sys::fuzz_target!(|case: Case| {
         }
     }
 
-    let (offset, length) = case.range.map_or((0, u64::MAX), |(offset, length)| (offset.into(), length));
+    assert_eq!(format::info(&file[..], None).ok(), format::info(&file[..], Some(file.len() as u64)).ok());
+
+    let span = case.range.map_or(Span::ALL, |(offset, length)| Span { offset: offset.into(), length });
     let mut output = Vec::new();
-    let result = Opener::new(&KEY, Cursor::new(&file)).and_then(|opener| match case.seeks {
-        true => opener.read_at(offset, length, &mut output),
-        false => opener.read_through(offset, length, &mut output),
-    });
-    let plaintext = testkit::reference::pattern(PLAINTEXT_LEN, 0);
-    let wanted = &plaintext[(offset as usize).min(PLAINTEXT_LEN)
-        ..offset.saturating_add(length).min(PLAINTEXT_LEN as u64) as usize];
+    let result = match case.seeks {
+        true => format::read_at(&KEY, Cursor::new(&file), span, &mut output),
+        false => format::read_through(&KEY, Cursor::new(file.clone()), span, &mut output),
+    };
+    // Edits can turn one file into another, and only a whole header opens anything.
+    let Some(&(source, len)) =
+        SEALED.iter().find(|(sealed, _)| file.starts_with(&sealed[..v1::header::HEADER_LEN]))
+    else {
+        return assert!(result.is_err() && output.is_empty());
+    };
+    let plaintext = testkit::reference::pattern(len, 0);
+    let within_plaintext = |position: u64| position.min(len as u64) as usize;
+    let wanted =
+        &plaintext[within_plaintext(span.offset)..within_plaintext(span.offset.saturating_add(span.length))];
     assert!(if result.is_ok() { output == wanted } else { wanted.starts_with(&output) });
-    assert!(result.is_ok() || file != original || offset > PLAINTEXT_LEN as u64);
+    assert!(result.is_ok() || file != source || span.offset > len as u64);
     if case.range.is_none() {
-        assert_eq!(result.is_ok(), SEALED.contains(&&file[..]));
+        assert_eq!(result.is_ok(), file == source);
     }
 });

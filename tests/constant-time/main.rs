@@ -3,6 +3,7 @@
 //! An argument of `leak-by-branch` or `leak-by-address` leaks a secret on purpose, which the tool must report. Any
 //! other keeps to the types whose names contain it.
 
+mod chunked;
 mod exercise;
 mod extras;
 mod taint;
@@ -32,6 +33,7 @@ fn main() {
                 for tier in Tier::ALL {
                     eprintln!("extras on {}", format!("{tier:?}").to_lowercase());
                     tier.limit(extras::run);
+                    tier.limit(chunked::run);
                 }
             }
             summarise(ran);

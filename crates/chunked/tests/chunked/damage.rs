@@ -71,7 +71,7 @@ fn every_cut_near_an_edge() {
         for len in 0..HEADER_LEN {
             assert_refused(&sealed[..len], Error::Truncated);
         }
-        let near_an_edge = |within: usize| within < 2 * TAG_LEN + 2 || within > STRIDE - 2 * TAG_LEN - 2;
+        let near_an_edge = |within: usize| within.min(STRIDE - within) <= 2 * TAG_LEN;
         for len in (HEADER_LEN..sealed.len()).filter(|len| near_an_edge((len - HEADER_LEN) % STRIDE)) {
             let index = ((len - HEADER_LEN) / STRIDE) as u64;
             let has_room_for_a_tag = (len - HEADER_LEN) % STRIDE >= TAG_LEN;
