@@ -1,0 +1,261 @@
+//! `cargo records`: the `chunked` crate beside its own AEADs, and beside other crates that seal records and files.
+
+use aead_stream::{DecryptorBE32, EncryptorBE32};
+use masked_aead::{
+    aead::{AeadInOut, Generate, Key, KeyInit, Nonce, inout::InOutBuf},
+    chunked::{Aes128Ocb3, Aes256Ocb3, CHUNK_LEN, Chunked, Mro6, Opp6, Suite},
+};
+use masked_aead_bench::timing::{Job, job, race_for};
+use std::{
+    hint::black_box,
+    io::{self, Read, Write},
+    iter,
+};
+
+const CHUNKS: usize = 64;
+const STREAM_LEN: usize = CHUNKS * CHUNK_LEN;
+const READ_LEN: usize = 64 << 10;
+static RECORD: [u8; 100] = [7; 100];
+
+const ROUNDS: usize = 200;
+const SAMPLE_NS: f64 = 2e6;
+
+/// One job for each direction.
+struct Pair {
+    seal: Job,
+    open: Job,
+}
+
+struct Subject {
+    name: String,
+    stream: Pair,
+    record: Option<Pair>,
+    bare: Option<Bare>,
+}
+
+/// The AEAD with no format around it.
+struct Bare {
+    /// The same chunk each time, from one buffer to another, so it never leaves the core's cache.
+    one_chunk: Pair,
+    /// A stream's worth of chunks, each copied before it is opened. No reader can do less, since `Read` copies.
+    copy_and_open: Job,
+}
+
+/// Discards what it is given, though the optimiser cannot tell.
+struct Discard;
+
+impl Write for Discard {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        Ok(black_box(bytes).len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// `seal` writes a whole message to its output, and `open` gives a reader of one.
+fn stream<R: Read>(
+    seal: impl Fn(&[u8], &mut dyn Write) + 'static,
+    open: impl Fn(&'static [u8]) -> R + 'static,
+) -> Pair {
+    let message = vec![7; STREAM_LEN];
+    let mut sealed = Vec::new();
+    seal(&message, &mut sealed);
+    let sealed = &*sealed.leak();
+    let mut piece = vec![0; READ_LEN];
+    Pair {
+        seal: job(move || seal(&message, &mut Discard)),
+        open: job(move || {
+            let mut reader = open(sealed);
+            let pieces = iter::repeat_with(|| reader.read(black_box(&mut piece)).unwrap());
+            assert_eq!(pieces.take_while(|&len| len > 0).sum::<usize>(), STREAM_LEN);
+        }),
+    }
+}
+
+fn record(seal: impl Fn(&[u8]) -> Vec<u8> + 'static, open: impl Fn(&[u8]) -> Vec<u8> + 'static) -> Pair {
+    let sealed = seal(&RECORD);
+    assert_eq!(open(&sealed), RECORD);
+    Pair { seal: job(move || seal(black_box(&RECORD))), open: job(move || open(black_box(&sealed))) }
+}
+
+/// Jobs outlive the function that makes them, and share its keys.
+fn shared<T>(value: T) -> &'static T {
+    Box::leak(Box::new(value))
+}
+
+fn bare<A: AeadInOut + KeyInit + 'static>() -> Bare {
+    let aead = shared(A::new(&Generate::generate()));
+    let nonce = shared(Nonce::<A>::generate());
+    let chunk = shared(vec![7; CHUNK_LEN]);
+    let mut ciphertext = chunk.clone();
+    let tag = shared(aead.encrypt_inout_detached(nonce, &[], ciphertext.as_mut_slice().into()).unwrap());
+    let stored = [&ciphertext[..], tag].concat().repeat(CHUNKS);
+
+    let mut output = chunk.clone();
+    let seal = job(move || {
+        let buffer = InOutBuf::new(chunk, black_box(&mut output)).unwrap();
+        aead.encrypt_inout_detached(nonce, &[], buffer).unwrap()
+    });
+    let mut output = chunk.clone();
+    let open = job(move || {
+        let buffer = InOutBuf::new(&ciphertext, black_box(&mut output)).unwrap();
+        aead.decrypt_inout_detached(nonce, &[], buffer, tag).unwrap()
+    });
+    let mut output = chunk.clone();
+    let copy_and_open = job(move || {
+        for sealed in stored.chunks(CHUNK_LEN + tag.len()) {
+            output.copy_from_slice(&sealed[..CHUNK_LEN]);
+            aead.decrypt_inout_detached(nonce, &[], black_box(output.as_mut_slice()).into(), tag).unwrap();
+        }
+    });
+    Bare { one_chunk: Pair { seal, open }, copy_and_open }
+}
+
+fn chunked<S: Suite + 'static>(name: &str) -> Subject {
+    let cipher = shared(Chunked::<S>::new(&Generate::generate()));
+    let seal = |message: &[u8], output: &mut dyn Write| {
+        let mut writer = cipher.writer(b"", output).unwrap();
+        writer.write_all(message).unwrap();
+        writer.finish().unwrap();
+    };
+    Subject {
+        name: format!("`{name}`"),
+        stream: stream(seal, |sealed| cipher.reader(b"", sealed).unwrap()),
+        record: Some(record(
+            |message| cipher.encrypt(message).unwrap(),
+            |sealed| cipher.decrypt(sealed).unwrap(),
+        )),
+        bare: Some(bare::<S::Aead>()),
+    }
+}
+
+fn cobblestone() -> Subject {
+    let key = shared(cobblestone::Key::generate());
+    let seal = |message: &[u8], output: &mut dyn Write| {
+        let mut writer = cobblestone::EncryptWriter::new(key, b"", output);
+        writer.write_all(message).unwrap();
+        writer.finish().unwrap();
+    };
+    Subject {
+        name: "`cobblestone`, AES-128-GCM".into(),
+        stream: stream(seal, |sealed| cobblestone::DecryptReader::new(key, b"", sealed)),
+        record: Some(record(
+            |message| cobblestone::encrypt(key, b"", message).unwrap(),
+            |sealed| cobblestone::decrypt(key, b"", sealed).unwrap(),
+        )),
+        bare: None,
+    }
+}
+
+/// It has no symmetric keys, so each message also pays for X25519.
+#[allow(deprecated, reason = "X25519 is the cheapest of its recipients")]
+fn age() -> Subject {
+    let identity = shared(age::x25519::Identity::generate());
+    let recipient = shared(identity.to_public());
+    let seal = move |message: &[u8], output: &mut dyn Write| {
+        let encryptor = age::Encryptor::with_recipients(iter::once(recipient as _)).unwrap();
+        let mut writer = encryptor.wrap_output(output).unwrap();
+        writer.write_all(message).unwrap();
+        writer.finish().unwrap();
+    };
+    let open = move |sealed| {
+        age::Decryptor::new_buffered(sealed).unwrap().decrypt(iter::once(identity as _)).unwrap()
+    };
+    Subject {
+        name: "`age`, X25519 and ChaCha20-Poly1305".into(),
+        stream: stream(seal, open),
+        record: Some(record(
+            |message| age::encrypt(recipient, message).unwrap(),
+            |sealed| age::decrypt(identity, sealed).unwrap(),
+        )),
+        bare: None,
+    }
+}
+
+/// It has no reader, writer or key derivation. This is the least that a caller adds: a copy of each chunk.
+fn aead_stream() -> Subject {
+    const SEALED_CHUNK_LEN: usize = Chunked::<Aes128Ocb3>::SEALED_CHUNK_LEN;
+    let key = shared(Key::<Aes128Ocb3>::generate());
+    let seal = |message: &[u8], output: &mut dyn Write| {
+        let mut encryptor = EncryptorBE32::<Aes128Ocb3>::new(key, &Default::default());
+        let mut buffer = Vec::with_capacity(SEALED_CHUNK_LEN);
+        for chunk in message.chunks(CHUNK_LEN) {
+            chunk.clone_into(&mut buffer);
+            encryptor.encrypt_next_in_place(&[], &mut buffer).unwrap();
+            output.write_all(&buffer).unwrap();
+        }
+        output.write_all(&encryptor.encrypt_last(&[][..]).unwrap()).unwrap();
+    };
+    let message = vec![7; STREAM_LEN];
+    let mut sealed = Vec::new();
+    seal(&message, &mut sealed);
+    let open = move || {
+        let mut decryptor = DecryptorBE32::<Aes128Ocb3>::new(key, &Default::default());
+        let mut buffer = Vec::with_capacity(SEALED_CHUNK_LEN);
+        let chunks = sealed.chunks_exact(SEALED_CHUNK_LEN);
+        let last = chunks.remainder();
+        for chunk in chunks {
+            chunk.clone_into(&mut buffer);
+            decryptor.decrypt_next_in_place(&[], black_box(&mut buffer)).unwrap();
+        }
+        decryptor.decrypt_last(last).unwrap()
+    };
+    Subject {
+        name: "`aead-stream`, `Aes128Ocb3`".into(),
+        stream: Pair { seal: job(move || seal(&message, &mut Discard)), open: job(open) },
+        record: None,
+        bare: None,
+    }
+}
+
+/// Nanoseconds for each direction.
+#[derive(Clone, Copy)]
+struct Times {
+    seal: f64,
+    open: f64,
+}
+
+fn print_row(Subject { name, stream, record, bare }: Subject) {
+    let (bare, copy_and_open) = bare.map(|bare| (bare.one_chunk, bare.copy_and_open)).unzip();
+    let pairs = [Some(stream), record, bare];
+    let is_present = pairs.each_ref().map(Option::is_some);
+    let jobs = pairs.into_iter().flatten().flat_map(|pair| [pair.seal, pair.open]).chain(copy_and_open);
+    let mut times = race_for(&mut Vec::from_iter(jobs), ROUNDS, SAMPLE_NS).into_iter();
+    let mut next = || times.next().expect("a time for each job");
+    let [stream, record, bare] =
+        is_present.map(|is_present| is_present.then(|| Times { seal: next(), open: next() }));
+    let copy_and_open = times.next();
+    let stream = stream.expect("every subject streams");
+
+    let speed = |ns: f64| format!("{:.1}", STREAM_LEN as f64 / ns);
+    let microseconds = |ns: f64| format!("{:.1}", ns / 1e3);
+    let share = |best_ns: f64, ns: f64| format!("{:.0}%", 100.0 * best_ns / ns);
+    let cells = [
+        Some(name),
+        Some(speed(stream.seal)),
+        bare.map(|bare| share(bare.seal * CHUNKS as f64, stream.seal)),
+        Some(speed(stream.open)),
+        bare.map(|bare| share(bare.open * CHUNKS as f64, stream.open)),
+        copy_and_open.map(|best_ns| share(best_ns, stream.open)),
+        record.map(|record| microseconds(record.seal)),
+        record.map(|record| microseconds(record.open)),
+    ];
+    println!("| {} |", cells.map(Option::unwrap_or_default).join(" | "));
+}
+
+fn main() {
+    println!(
+        "| | write, GB/s | of the AEAD | read, GB/s | of the AEAD | of a copy and the AEAD \
+         | seal 100 B, µs | open 100 B, µs |"
+    );
+    println!("|---|---|---|---|---|---|---|---|");
+    print_row(chunked::<Aes128Ocb3>("ChunkedAes128Ocb3"));
+    print_row(chunked::<Aes256Ocb3>("ChunkedAes256Ocb3"));
+    print_row(chunked::<Opp6>("ChunkedOpp6"));
+    print_row(chunked::<Mro6>("ChunkedMro6"));
+    print_row(cobblestone());
+    print_row(age());
+    print_row(aead_stream());
+}
