@@ -94,8 +94,8 @@ use_target() {
     fi
 }
 
-# The folders under crates/ that hold a family of schemes.
-families() { grep -l '^mode[. ]' crates/*/Cargo.toml | cut -d / -f 2; }
+# The folders under crates/ that hold a family of schemes. `chunked` uses `mode` too, but is a format.
+families() { grep -l '^mode[. ]' crates/*/Cargo.toml | cut -d / -f 2 | grep -vx chunked; }
 
 # package_in FOLDER
 package_in() { sed -n '0,/^name = /s/^name = "\(.*\)"/\1/p' "$1/Cargo.toml"; }
