@@ -25,6 +25,8 @@ pub use pomd;
 /// Runs the Rust samples in `docs/`.
 #[cfg(doctest)]
 mod manual {
+    #[doc = include_str!("../docs/chunked.md")]
+    mod chunked {}
     #[doc = include_str!("../docs/from-ocb3.md")]
     mod from_ocb3 {}
     #[doc = include_str!("../docs/large-data.md")]
