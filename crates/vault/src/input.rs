@@ -7,7 +7,7 @@ use crate::{
 use anyhow::{Context, Result, ensure};
 use std::{
     fs::{File, Metadata},
-    io::{self, Read, Seek, SeekFrom},
+    io::{self, IsTerminal, Read, Seek, SeekFrom},
     path::{Path, PathBuf},
 };
 use zeroize::Zeroizing;
@@ -36,11 +36,14 @@ impl KeyFile {
 
     /// Whether reading the key would use up the input, or the key would be taken for the input.
     pub fn shares_stream_with(&self, input: &Input) -> bool {
+        if stream::is_dash(&self.path) && input.is_standard {
+            return !self.file.is_terminal();
+        }
         stream::is_same(&self.file, &input.file)
             && match Kind::of_stream(&self.file) {
                 Kind::Pipe | Kind::Socket => true,
                 // A file that is opened twice by its own name is two streams.
-                Kind::Storage => input.is_standard && (stream::is_dash(&self.path) || self.path.is_symlink()),
+                Kind::Storage => input.is_standard && self.path.is_symlink(),
                 // A terminal gives more after each end of input.
                 Kind::Device | Kind::Directory => false,
             }
@@ -77,13 +80,12 @@ struct Snapshot {
 impl Input {
     pub fn open(path: &Path) -> Result<Self> {
         let mut file = open(path).with_context(|| format!("cannot read {}", path.display()))?;
-        ensure!(
-            Kind::of_stream(&file) != Kind::Directory,
-            "cannot read {}: it is a directory",
-            path.display()
-        );
+        let kind = Kind::of_stream(&file);
+        ensure!(kind != Kind::Directory, "cannot read {}: it is a directory", path.display());
         let at_first = match (file.metadata(), file.stream_position()) {
-            (Ok(metadata), Ok(position)) if metadata.is_file() => Some(Snapshot { metadata, position }),
+            (Ok(metadata), Ok(position)) if kind == Kind::Storage && metadata.is_file() => {
+                Some(Snapshot { metadata, position })
+            }
             _ => None,
         };
         Ok(Self { file, is_standard: stream::is_dash(path), at_first })

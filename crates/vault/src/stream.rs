@@ -1,6 +1,5 @@
 //! Open files, pipes and devices, and whether two of them are the same.
 
-use same_file::Handle;
 use std::{fs::File, io, path::Path};
 
 /// The name of standard input or output.
@@ -22,24 +21,53 @@ pub fn standard(stream: impl std::os::windows::io::AsHandle) -> io::Result<File>
     Ok(stream.as_handle().try_clone_to_owned()?.into())
 }
 
+/// A device and a file on it, or a pipe. No two that are open at once have the same.
+#[derive(PartialEq, Eq)]
+struct Identity {
+    device: u64,
+    number: u64,
+}
+
+#[cfg(unix)]
+impl Identity {
+    fn of_metadata(metadata: std::fs::Metadata) -> Self {
+        use std::os::unix::fs::MetadataExt;
+        Self { device: metadata.dev(), number: metadata.ino() }
+    }
+
+    fn of_stream(stream: &File) -> Option<Self> {
+        stream.metadata().ok().map(Self::of_metadata)
+    }
+
+    /// It opens nothing, since a FIFO would wait.
+    fn of_link(path: &Path) -> Option<Self> {
+        path.metadata().ok().filter(|_| path.is_symlink()).map(Self::of_metadata)
+    }
+}
+
+/// Windows numbers only the files on disks, and has no links to streams.
+#[cfg(windows)]
+impl Identity {
+    fn of_stream(stream: &File) -> Option<Self> {
+        let file = winapi_util::file::information(stream)
+            .ok()
+            .filter(|_| Kind::of_stream(stream) == Kind::Storage)?;
+        Some(Self { device: file.volume_serial_number(), number: file.file_index() })
+    }
+
+    fn of_link(_path: &Path) -> Option<Self> {
+        None
+    }
+}
+
 /// Whether both are one file or one pipe, under whatever names. What the system cannot identify is taken to differ.
 pub fn is_same(first: &File, second: &File) -> bool {
-    let identity = |file: &File| file.try_clone().and_then(Handle::from_file).ok();
-    identity(first).is_some_and(|first| Some(first) == identity(second))
+    Identity::of_stream(first).is_some_and(|first| Some(first) == Identity::of_stream(second))
 }
 
-/// Whether `path` is a link to an open stream, as `/dev/stdout` is. It opens nothing, since a FIFO would wait.
-#[cfg(unix)]
+/// Whether `path` is a link to an open stream, as `/dev/stdout` is.
 pub fn is_link_to(path: &Path, stream: &File) -> bool {
-    use std::os::unix::fs::MetadataExt;
-    let identity = |metadata: std::fs::Metadata| (metadata.dev(), metadata.ino());
-    path.is_symlink()
-        && matches!((path.metadata().map(identity), stream.metadata().map(identity)), (Ok(a), Ok(b)) if a == b)
-}
-
-#[cfg(windows)]
-pub fn is_link_to(_path: &Path, _stream: &File) -> bool {
-    false
+    Identity::of_link(path).is_some_and(|target| Some(target) == Identity::of_stream(stream))
 }
 
 /// What a path or a stream leads to.
@@ -73,8 +101,12 @@ impl Kind {
         if file_type.is_dir() { Self::Directory } else { Self::Storage }
     }
 
-    /// Windows has no metadata for some streams, such as a console.
     pub fn of_stream(stream: &File) -> Self {
+        // There, metadata does not tell a pipe or a console from a file.
+        #[cfg(windows)]
+        if !winapi_util::file::typ(stream).is_ok_and(|file_type| file_type.is_disk()) {
+            return Self::Device;
+        }
         stream.metadata().map_or(Self::Device, |metadata| Self::of(metadata.file_type()))
     }
 }
