@@ -3,7 +3,7 @@
 //!
 //! It is a baseline and not a scheme. It makes OMD's calls, on whole blocks only, and its bytes are not checked.
 
-use masked_aead::masking::{Be256, Double, Gray};
+use masked_aead::masking::{Be256, Gray};
 use masked_aead_bench::{
     subjects::{Operation, sealing},
     timing::Job,
