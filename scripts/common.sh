@@ -17,7 +17,7 @@ fail() {
 
 has() { command -v "$1" >/dev/null; }
 
-# need_debian PACKAGE...
+# need_debian PACKAGE...: it changes the system only in CI or when asked to, and otherwise prints the command.
 need_debian() {
     local package missing=() as_root=()
     has dpkg-query || {
@@ -29,6 +29,8 @@ need_debian() {
     done
     ((${#missing[@]})) || return 0
     ((EUID == 0)) || as_root=(sudo)
+    [[ -n ${CI:-}${MASKED_AEAD_INSTALL:-} ]] ||
+        fail "packages are missing. Set MASKED_AEAD_INSTALL=1, or run: ${as_root[*]:+sudo }apt-get install ${missing[*]}"
     "${as_root[@]}" apt-get update -qq
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qqy --no-install-recommends "${missing[@]}"
 }
