@@ -12,7 +12,9 @@ pub const IS_SMALL_DEVICE: bool =
 const UNROLLS: bool = cfg!(optimised) && !IS_SMALL_DEVICE;
 
 /// Calls `body` with each number under `COUNT`. [`unrolled!`](crate::unrolled) writes this as a loop.
-#[inline(always)]
+///
+/// Unoptimised, inlined code shares no stack slots, so there the loop keeps a frame of its own.
+#[cfg_attr(optimised, inline(always))]
 pub fn unroll<const COUNT: usize>(mut body: impl FnMut(usize)) {
     const { assert!(COUNT <= 16) };
     macro_rules! each_of {
