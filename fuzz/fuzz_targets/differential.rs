@@ -4,7 +4,7 @@
 
 use arbitrary::Arbitrary;
 use fuzzing::{AEADS, Choice, Data, MACS, Subject};
-use testkit::catalog::{Authenticator, Way};
+use testkit::catalog::Way;
 
 #[derive(Arbitrary, Debug)]
 enum Case {
@@ -14,21 +14,22 @@ enum Case {
 }
 
 libfuzzer_sys::fuzz_target!(|case: Case| match case {
-    Case::Aead { choice, header, message } => aead(&choice, &header, &message.bytes()),
+    Case::Aead { choice, header, message } => aead(&choice, &header, &message),
     Case::VectorOfHeaders { choice, message, headers } =>
         vector_of_headers(&choice, &headers, &message.bytes()),
-    Case::Mac { choice, message } => mac(&choice, &message.bytes()),
+    Case::Mac { choice, message } => mac(&choice, &message),
 });
 
 /// Instrumented, SPRING's reference takes seconds for each kilobyte. Beyond a few blocks, LAE's back ends are compared
 /// with each other.
 fn suits_reference<T: ?Sized>(subject: &Subject<T>, len: usize) -> bool {
-    len <= 48 || !subject.entry.instance.scheme.starts_with("lae")
+    len <= 48 || !subject.is_lae()
 }
 
-fn aead(choice: &Choice, header: &Data, message: &[u8]) {
+fn aead(choice: &Choice, header: &Data, message: &Data) {
     let chosen = choice.among(&AEADS, |_| true);
     let header = chosen.header(header);
+    let message = &chosen.bytes(message);
     let expected = if suits_reference(&chosen, header.len() + message.len()) {
         chosen.reference().seal(&chosen.nonce, &header, message)
     } else {
@@ -41,7 +42,7 @@ fn aead(choice: &Choice, header: &Data, message: &[u8]) {
 
 fn vector_of_headers(choice: &Choice, headers: &[Data], message: &[u8]) {
     let chosen = choice.among(&AEADS, |_| true);
-    if !chosen.keyed.offers(Way::Headers(&[])) {
+    if !chosen.cipher().offers(Way::Headers(&[])) {
         return;
     }
     let headers: Vec<_> = headers.iter().take(40).map(Data::bytes).collect();
@@ -52,20 +53,15 @@ fn vector_of_headers(choice: &Choice, headers: &[Data], message: &[u8]) {
     }
 }
 
-fn mac(choice: &Choice, message: &[u8]) {
-    let tag = |subject: &mut Subject<dyn Authenticator>| {
-        let mut tag = vec![0; subject.entry.instance.tag_len];
-        subject.keyed.update(message);
-        subject.keyed.finish(&mut tag);
-        tag
-    };
-    let mut chosen = choice.among(&MACS, |_| true);
+fn mac(choice: &Choice, message: &Data) {
+    let chosen = choice.among(&MACS, |_| true);
+    let message = &chosen.bytes(message);
     let expected = if suits_reference(&chosen, message.len()) {
         chosen.reference().seal(&[], &[], message).tag
     } else {
-        tag(&mut chosen)
+        chosen.tag(&[message])
     };
-    for mut subject in chosen.on_every_backend() {
-        assert_eq!(tag(&mut subject), expected, "{}", subject.label);
+    for subject in chosen.on_every_backend() {
+        assert_eq!(subject.tag(&[message]), expected, "{}", subject.label);
     }
 }

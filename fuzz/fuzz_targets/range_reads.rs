@@ -42,7 +42,7 @@ enum MessageLen {
 
 libfuzzer_sys::fuzz_target!(|case: Case| {
     let subject = case.choice.among(&AEADS, |entry| READABLE.contains(entry.name));
-    let (block, limit) = (subject.keyed.block_len().unwrap() as u64, subject.entry.max_message);
+    let (block, limit) = (subject.cipher().block_len().unwrap() as u64, subject.entry.max_message);
     let plaintext = case.range.bytes();
     let offset = match case.offset {
         Offset::Any(offset) => offset,
@@ -66,6 +66,6 @@ libfuzzer_sys::fuzz_target!(|case: Case| {
     } else {
         plaintext.clone()
     };
-    let result = subject.keyed.read(&subject.nonce, message_len, offset, &mut buffer);
+    let result = subject.cipher().read(&subject.nonce, message_len, offset, &mut buffer);
     assert_eq!((result.is_ok(), buffer), (is_valid, plaintext), "{}", subject.label);
 });

@@ -23,8 +23,8 @@ libfuzzer_sys::fuzz_target!(|case: Case| match &case.header {
 
 fn aead(case: &Case, header: &Data, header_cuts: &[Length]) {
     let subject = case.choice.among(&AEADS, |_| true);
-    let (cipher, nonce, label) = (&subject.keyed, &subject.nonce, &subject.label);
-    let (header, message) = (subject.header(header), case.message.bytes());
+    let (cipher, nonce, label) = (subject.cipher(), &subject.nonce, &subject.label);
+    let (header, message) = (subject.header(header), subject.bytes(&case.message));
     let expected = subject.seal(Way::OneCall(&header), &message);
     let header = cut(&header, header_cuts);
     assert_eq!(subject.seal(Way::Pieces(&header), &message), expected, "{label}");
@@ -44,10 +44,7 @@ fn aead(case: &Case, header: &Data, header_cuts: &[Length]) {
 }
 
 fn mac(case: &Case) {
-    let mut subject = case.choice.among(&MACS, |_| true);
-    let (message, mut tag) = (case.message.bytes(), vec![0; subject.entry.instance.tag_len]);
-    subject.keyed.update(&message);
-    subject.keyed.finish(&mut tag);
-    cut(&message, &case.cuts).iter().for_each(|piece| subject.keyed.update(piece));
-    assert!(subject.keyed.verifies(&tag), "{}", subject.label);
+    let subject = case.choice.among(&MACS, |_| true);
+    let message = subject.bytes(&case.message);
+    assert_eq!(subject.tag(&cut(&message, &case.cuts)), subject.tag(&[&message]), "{}", subject.label);
 }

@@ -70,16 +70,23 @@ struct Packet {
     sealed: Sealed,
 }
 
+/// `bytes`, cut or filled with zeros.
+fn resized(subject: &Subject<dyn Cipher>, bytes: &[u8], len: Length) -> Vec<u8> {
+    let mut resized = bytes.to_vec();
+    resized.resize(subject.len(len), 0);
+    resized
+}
+
 impl Case {
     /// `schemes` are names as in the vectors.
     pub fn check(&self, schemes: &[&str]) {
         let subject = self.choice.among(&AEADS, |entry| schemes.contains(&&*entry.instance.scheme));
-        let (data, nonce) = (self.data.bytes(), subject.nonce.clone());
+        let (data, nonce) = (subject.bytes(&self.data), subject.nonce.clone());
 
         if let Origin::Invented { tag } = &self.origin {
             let sealed = Sealed { ct: data, tag: tag.stretch(subject.entry.instance.tag_len) };
             // This header may be too long for the scheme.
-            let packet = Packet { nonce, header: self.header.bytes(), sealed };
+            let packet = Packet { nonce, header: subject.bytes(&self.header), sealed };
             // The fuzzer knows the key and watches comparisons, so it may come upon the right tag.
             if let Some(message) = self.open(&subject, &packet) {
                 assert_eq!(self.seal(&subject, &packet.header, &message), packet.sealed, "{}", subject.label);
@@ -96,8 +103,8 @@ impl Case {
                 Mutation::Header(flip) => flip.apply(&mut received.header),
                 Mutation::Ciphertext(flip) => flip.apply(&mut received.sealed.ct),
                 Mutation::Tag(flip) => flip.apply(&mut received.sealed.tag),
-                Mutation::HeaderLength(len) => received.header.resize(len.get(), 0),
-                Mutation::CiphertextLength(len) => received.sealed.ct.resize(len.get(), 0),
+                Mutation::HeaderLength(len) => received.header = resized(&subject, &sent.header, *len),
+                Mutation::CiphertextLength(len) => received.sealed.ct = resized(&subject, &sent.sealed.ct, *len),
             }
         }
         assert_eq!(self.open(&subject, &received), (received == sent).then_some(data), "{}", subject.label);
@@ -106,7 +113,7 @@ impl Case {
     fn check_shorter_than_a_tag(&self, subject: &Subject<dyn Cipher>, tag: &[u8]) {
         let stub = &tag[..self.data.0.get() % tag.len()];
         let mut buffer = stub.to_vec();
-        subject.keyed.open_and_truncate(&subject.nonce, &[], &mut buffer).expect_err(&subject.label);
+        subject.cipher().open_and_truncate(&subject.nonce, &[], &mut buffer).expect_err(&subject.label);
         assert_eq!(buffer, stub, "{}", subject.label);
     }
 
@@ -123,12 +130,12 @@ impl Case {
     }
 
     fn seal(&self, subject: &Subject<dyn Cipher>, header: &[u8], message: &[u8]) -> Sealed {
-        self.with_way(&*subject.keyed, header, |way| subject.seal(way, message))
+        self.with_way(&*subject.cipher(), header, |way| subject.seal(way, message))
     }
 
     /// The message, unless the packet is refused.
     fn open(&self, subject: &Subject<dyn Cipher>, packet: &Packet) -> Option<Vec<u8>> {
-        let (cipher, Packet { nonce, header, sealed: Sealed { ct, tag } }) = (&*subject.keyed, packet);
+        let (cipher, Packet { nonce, header, sealed: Sealed { ct, tag } }) = (&*subject.cipher(), packet);
         let input = if self.call == Call::Appended { [&ct[..], tag].concat() } else { ct.clone() };
         let mut output = input.clone();
         let verdict = self.with_way(cipher, header, |way| match self.call {
