@@ -4,6 +4,7 @@
 //! add nothing, and `-- --skip command_line` leaves them out.
 
 mod command_line {
+    mod packets;
     mod roundtrip;
     mod support;
     mod wrap_key;
