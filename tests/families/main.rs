@@ -8,6 +8,7 @@ mod masks;
 mod mem;
 mod messages;
 mod ocb3;
+mod panics;
 mod pomd;
 mod reassembler;
 mod vector_mac;
