@@ -1,5 +1,6 @@
 #![no_std]
-#![doc = include_str!("../README.md")]
+#![doc = include_str!(concat!(env!("OUT_DIR"), "/front.md"))]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 
 pub use aead;
@@ -22,17 +23,14 @@ pub use pae;
 #[cfg(feature = "pomd")]
 pub use pomd;
 
-/// Runs the Rust samples in `docs/`.
-#[cfg(doctest)]
-mod manual {
-    #[doc = include_str!("../docs/chunked.md")]
-    mod chunked {}
-    #[doc = include_str!("../docs/from-ocb3.md")]
-    mod from_ocb3 {}
-    #[doc = include_str!("../docs/large-data.md")]
-    mod large_data {}
-    #[doc = include_str!("../docs/limits.md")]
-    mod limits {}
-    #[doc = include_str!("../docs/vault.md")]
-    mod vault {}
+/// The manual, a page to a module. These hold no code, and exist only in the documentation.
+#[cfg(doc)]
+pub mod manual {
+    include!(concat!(env!("OUT_DIR"), "/manual.rs"));
+}
+
+/// The specification, likewise. It starts at [`notation`](spec::notation).
+#[cfg(doc)]
+pub mod spec {
+    include!(concat!(env!("OUT_DIR"), "/spec.rs"));
 }
