@@ -1,0 +1,114 @@
+//! The AEADs that are measured.
+//!
+//! A program holds just one, as a user's would. With several, they would share code and change what is inlined.
+
+use crate::engine::Engine;
+use core::hint::black_box;
+use masked_aead::{
+    aead::{AeadInOut, Key, KeyInit, Nonce, consts::U16},
+    dae::Aes128Daead,
+    gocb::{Aes128Ocb3, Ocb3, aes::Aes128},
+    opp_mro::{Mro6, Opp6},
+    pae::{Aes128Paead1, Paead1, Type0, Type1, Type2, Type3, Type4},
+    pomd::PomdSha256,
+};
+
+/// An AEAD, with its type erased.
+#[derive(Clone, Copy)]
+pub struct Subject {
+    /// Sets up a key, seals a message with some associated data, and tells whether it opens.
+    pub round_trip: fn(associated_data: &[u8], message: &mut [u8]) -> bool,
+    /// Sets up a key, and lends it out.
+    pub with_key: fn(user: &mut dyn FnMut(&dyn Keyed)),
+}
+
+/// The subject that the environment variable `SUBJECT` names at compile time. Without it, the baseline.
+#[macro_export]
+macro_rules! chosen {
+    () => {
+        const {
+            match option_env!("SUBJECT") {
+                Some(name) => $crate::subjects::Subject::named(name),
+                None => $crate::subjects::Subject::BASELINE,
+            }
+        }
+    };
+}
+pub use chosen;
+
+impl Subject {
+    /// No AEAD at all: what a program weighs without one.
+    pub const BASELINE: Self = Self { round_trip: |_, _| true, with_key: |_| () };
+
+    /// # Panics
+    /// No subject has that name.
+    pub const fn named(name: &str) -> Self {
+        match name.as_bytes() {
+            b"baseline" => Self::BASELINE,
+            b"Aes128Ocb3" => Self::of::<Aes128Ocb3>(),
+            b"Aes128Paead1" => Self::of::<Aes128Paead1>(),
+            b"Aes128Daead" => Self::of::<Aes128Daead>(),
+            b"Opp6" => Self::of::<Opp6>(),
+            b"Mro6" => Self::of::<Mro6>(),
+            b"PomdSha256" => Self::of::<PomdSha256>(),
+            b"own-cipher" => Self::of::<Ocb3<Engine>>(),
+            b"Type0" => Self::of::<Paead1<Aes128, U16, Type0>>(),
+            b"Type1" => Self::of::<Paead1<Aes128, U16, Type1>>(),
+            b"Type2" => Self::of::<Paead1<Aes128, U16, Type2>>(),
+            b"Type3" => Self::of::<Paead1<Aes128, U16, Type3>>(),
+            b"Type4" => Self::of::<Paead1<Aes128, U16, Type4>>(),
+            b"ocb3" => Self::of::<ocb3::Ocb3<Aes128>>(),
+            b"aes-gcm" => Self::of::<aes_gcm::Aes128Gcm>(),
+            b"chacha20poly1305" => Self::of::<chacha20poly1305::ChaCha20Poly1305>(),
+            _ => panic!("no subject has that name"),
+        }
+    }
+
+    const fn of<A: AeadInOut + KeyInit>() -> Self {
+        Self { round_trip: round_trip::<A>, with_key: with_key::<A> }
+    }
+}
+
+/// Every input is hidden from the optimiser, which could otherwise drop the code for other lengths.
+fn round_trip<A: AeadInOut + KeyInit>(associated_data: &[u8], message: &mut [u8]) -> bool {
+    let (key, nonce) = (Key::<A>::default(), Nonce::<A>::default());
+    let cipher = A::new(black_box(&key));
+    let buffer = black_box(&mut *message).into();
+    let Ok(tag) = cipher.encrypt_inout_detached(black_box(&nonce), black_box(associated_data), buffer) else {
+        return false;
+    };
+    let buffer = black_box(message).into();
+    cipher
+        .decrypt_inout_detached(black_box(&nonce), black_box(associated_data), buffer, black_box(&tag))
+        .is_ok()
+}
+
+fn with_key<A: AeadInOut + KeyInit>(user: &mut dyn FnMut(&dyn Keyed)) {
+    user(&A::new(black_box(&Key::<A>::default())));
+}
+
+/// A subject with its key set up.
+pub trait Keyed {
+    /// Seals `message` in place, calls `between`, and opens it again.
+    ///
+    /// # Panics
+    /// It does not open.
+    fn seal_and_open(&self, associated_data: &[u8], message: &mut [u8], between: &mut dyn FnMut());
+
+    /// Seals `message` in place.
+    fn seal(&self, associated_data: &[u8], message: &mut [u8]);
+}
+
+impl<A: AeadInOut> Keyed for A {
+    fn seal_and_open(&self, associated_data: &[u8], message: &mut [u8], between: &mut dyn FnMut()) {
+        let nonce = &black_box(Nonce::<A>::default());
+        let tag = self.encrypt_inout_detached(nonce, associated_data, message.into()).unwrap();
+        between();
+        self.decrypt_inout_detached(nonce, associated_data, message.into(), &tag).unwrap();
+    }
+
+    fn seal(&self, associated_data: &[u8], message: &mut [u8]) {
+        let nonce = &black_box(Nonce::<A>::default());
+        black_box(self.encrypt_inout_detached(nonce, associated_data, message.into()).unwrap());
+    }
+}
