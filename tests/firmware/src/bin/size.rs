@@ -3,11 +3,11 @@
 #![no_std]
 #![no_main]
 
-const ROUND_TRIP: fn(&[u8], &mut [u8]) -> bool = harness::subjects::chosen!().round_trip;
+const ROUND_TRIP: subjects::RoundTrip = subjects::chosen!().round_trip;
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
-    core::hint::black_box(ROUND_TRIP(&[], &mut []));
+    core::hint::black_box(ROUND_TRIP(&[], &mut [], false));
     halt()
 }
 

@@ -2,10 +2,15 @@
 //!
 //! A program holds just one, as a user's would. With several, they would share code and change what is inlined.
 
+#![no_std]
+#![forbid(unsafe_code)]
+
+mod engine;
+
 use crate::engine::Engine;
 use core::hint::black_box;
 use masked_aead::{
-    aead::{AeadInOut, Key, KeyInit, Nonce, consts::U16},
+    aead::{AeadInOut, Key, KeyInit, Nonce, Tag, consts::U16},
     dae::Aes128Daead,
     gocb::{Aes128Ocb3, Ocb3, aes::Aes128},
     opp_mro::{Mro6, Opp6},
@@ -13,11 +18,13 @@ use masked_aead::{
     pomd::PomdSha256,
 };
 
+/// Sets up a key, seals a message, spoils its tag if `forges`, and tells whether it then opens.
+pub type RoundTrip = fn(associated_data: &[u8], message: &mut [u8], forges: bool) -> bool;
+
 /// An AEAD, with its type erased.
 #[derive(Clone, Copy)]
 pub struct Subject {
-    /// Sets up a key, seals a message with some associated data, and tells whether it opens.
-    pub round_trip: fn(associated_data: &[u8], message: &mut [u8]) -> bool,
+    pub round_trip: RoundTrip,
     /// Sets up a key, and lends it out.
     pub with_key: fn(user: &mut dyn FnMut(&dyn Keyed)),
 }
@@ -28,17 +35,16 @@ macro_rules! chosen {
     () => {
         const {
             match option_env!("SUBJECT") {
-                Some(name) => $crate::subjects::Subject::named(name),
-                None => $crate::subjects::Subject::BASELINE,
+                Some(name) => $crate::Subject::named(name),
+                None => $crate::Subject::BASELINE,
             }
         }
     };
 }
-pub use chosen;
 
 impl Subject {
     /// No AEAD at all: what a program weighs without one.
-    pub const BASELINE: Self = Self { round_trip: |_, _| true, with_key: |_| () };
+    pub const BASELINE: Self = Self { round_trip: |_, _, _| true, with_key: |_| () };
 
     /// # Panics
     /// No subject has that name.
@@ -70,13 +76,15 @@ impl Subject {
 }
 
 /// Every input is hidden from the optimiser, which could otherwise drop the code for other lengths.
-fn round_trip<A: AeadInOut + KeyInit>(associated_data: &[u8], message: &mut [u8]) -> bool {
+fn round_trip<A: AeadInOut + KeyInit>(associated_data: &[u8], message: &mut [u8], forges: bool) -> bool {
     let (key, nonce) = (Key::<A>::default(), Nonce::<A>::default());
     let cipher = A::new(black_box(&key));
     let buffer = black_box(&mut *message).into();
-    let Ok(tag) = cipher.encrypt_inout_detached(black_box(&nonce), black_box(associated_data), buffer) else {
+    let Ok(mut tag) = cipher.encrypt_inout_detached(black_box(&nonce), black_box(associated_data), buffer)
+    else {
         return false;
     };
+    tag[0] ^= u8::from(forges);
     let buffer = black_box(message).into();
     cipher
         .decrypt_inout_detached(black_box(&nonce), black_box(associated_data), buffer, black_box(&tag))
@@ -89,26 +97,27 @@ fn with_key<A: AeadInOut + KeyInit>(user: &mut dyn FnMut(&dyn Keyed)) {
 
 /// A subject with its key set up.
 pub trait Keyed {
-    /// Seals `message` in place, calls `between`, and opens it again.
-    ///
-    /// # Panics
-    /// It does not open.
-    fn seal_and_open(&self, associated_data: &[u8], message: &mut [u8], between: &mut dyn FnMut());
+    /// Seals `message` in place, with no associated data, and returns the tag followed by zeros.
+    fn seal(&self, message: &mut [u8]) -> [u8; LONGEST_TAG];
 
-    /// Seals `message` in place.
-    fn seal(&self, associated_data: &[u8], message: &mut [u8]);
+    /// Undoes that, and tells whether the tag is right.
+    fn open(&self, message: &mut [u8], tag: &[u8; LONGEST_TAG]) -> bool;
 }
 
+const LONGEST_TAG: usize = 32;
+
 impl<A: AeadInOut> Keyed for A {
-    fn seal_and_open(&self, associated_data: &[u8], message: &mut [u8], between: &mut dyn FnMut()) {
-        let nonce = &black_box(Nonce::<A>::default());
-        let tag = self.encrypt_inout_detached(nonce, associated_data, message.into()).unwrap();
-        between();
-        self.decrypt_inout_detached(nonce, associated_data, message.into(), &tag).unwrap();
+    fn seal(&self, message: &mut [u8]) -> [u8; LONGEST_TAG] {
+        let nonce = Nonce::<A>::default();
+        let tag = self.encrypt_inout_detached(black_box(&nonce), black_box(&[]), message.into()).unwrap();
+        let mut padded = [0; LONGEST_TAG];
+        padded[..tag.len()].copy_from_slice(&tag);
+        padded
     }
 
-    fn seal(&self, associated_data: &[u8], message: &mut [u8]) {
-        let nonce = &black_box(Nonce::<A>::default());
-        black_box(self.encrypt_inout_detached(nonce, associated_data, message.into()).unwrap());
+    fn open(&self, message: &mut [u8], tag: &[u8; LONGEST_TAG]) -> bool {
+        let nonce = Nonce::<A>::default();
+        let tag = tag[..size_of::<Tag<A>>()].try_into().unwrap();
+        self.decrypt_inout_detached(black_box(&nonce), black_box(&[]), message.into(), tag).is_ok()
     }
 }
