@@ -34,8 +34,8 @@ heading() {
     echo '|'
 }
 
-# with_commas INTEGER
-with_commas() { sed -E ':more; s/([0-9])([0-9]{3})(,|$)/\1,\2\3/; t more' <<<"$1"; }
+# with_commas INTEGERS
+with_commas() { sed -E ':more; s/([0-9])([0-9]{3})([, ]|$)/\1,\2\3/; t more' <<<"$1"; }
 
 # publish LINE...: prints a table. After --update, it also replaces the page's table that has the same heading.
 publish() {
