@@ -53,7 +53,7 @@ impl<S: Suite> Chunked<S> {
 /// Seals what is written to it. **Call [`finish`](Self::finish)**, or the message opens as truncated.
 ///
 /// `flush` sends whole chunks only, since a short one would end the message. After an error from the inner writer, a
-/// call can be tried again: no byte is lost, repeated or sealed twice.
+/// `write` or a `flush` can be tried again: no byte is lost, repeated or sealed twice.
 #[must_use = "a message that is not finished opens as truncated"]
 pub struct Writer<S: Suite, W> {
     writing: Writing<S>,

@@ -192,6 +192,10 @@ impl<S: Suite> Reading<S> {
         };
         // A target that is refused leaves the position as it was, though finding the end has moved the source.
         ready!(self.poll_move_towards(source, *position.as_ref().unwrap_or(&self.position)))?;
+        if let Some(Err(_)) = self.message_len {
+            // The rest of the message may yet arrive, so the next seek looks for the end again.
+            (self.message_len, self.source_end) = (None, None);
+        }
         self.position = position?;
         Poll::Ready(Ok(self.position))
     }

@@ -3,7 +3,10 @@
 use crate::{support::*, unreliable::*};
 use chunked::{CHUNK_LEN, Error, HEADER_LEN};
 use fastrand::Rng;
-use std::io::{Cursor, ErrorKind, Read, Seek, SeekFrom};
+use std::{
+    cell::Cell,
+    io::{self, Cursor, ErrorKind, Read, Seek, SeekFrom},
+};
 
 pub fn some_target(rng: &mut Rng) -> SeekFrom {
     let distance = match rng.u8(..10) {
@@ -88,4 +91,44 @@ fn damage_spares_the_other_chunks() {
     reader.read_exact(&mut chunk).unwrap();
     assert!(chunk == message[2 * CHUNK_LEN..]);
     assert_eq!(cause(reader.read(&mut chunk).unwrap_err()), Error::Truncated);
+}
+
+/// A file of which only the start has been written so far.
+struct Growing<'a> {
+    whole: Cursor<Vec<u8>>,
+    len: &'a Cell<u64>,
+}
+
+impl Read for Growing<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let rest = self.len.get().saturating_sub(self.whole.position());
+        (&mut self.whole).take(rest).read(buffer)
+    }
+}
+
+impl Seek for Growing<'_> {
+    fn seek(&mut self, target: SeekFrom) -> io::Result<u64> {
+        self.whole.seek(match target {
+            SeekFrom::End(offset) => SeekFrom::Start(self.len.get().saturating_add_signed(offset)),
+            _ => target,
+        })
+    }
+}
+
+#[test]
+fn an_end_that_was_refused_is_found_once_it_has_arrived() {
+    let message = pattern(3 * CHUNK_LEN + 100);
+    let whole = sealed(message.len());
+    for at_first in [HEADER_LEN, HEADER_LEN + STRIDE, HEADER_LEN + STRIDE + 100] {
+        let len = &Cell::new(at_first as u64);
+        let mut reader =
+            cipher().reader(CONTEXT, Growing { whole: Cursor::new(whole.clone()), len }).unwrap();
+        reader.seek(SeekFrom::End(0)).unwrap_err();
+
+        len.set(whole.len() as u64);
+        let position = reader.seek(SeekFrom::End(-200)).unwrap();
+        let mut rest = Vec::new();
+        reader.read_to_end(&mut rest).unwrap();
+        assert!(rest.len() == 200 && rest == message[position as usize..]);
+    }
 }
