@@ -1,12 +1,12 @@
-//! The two things that `vault` needs of Unix and that no safe wrapper offers.
+//! What `vault` needs of Unix and that no safe wrapper offers.
 
 #![allow(unsafe_code)]
 
-use libc::{SIG_IGN, STDIN_FILENO, STDOUT_FILENO, c_int, sigaction};
+use libc::{SIG_IGN, STDERR_FILENO, STDIN_FILENO, STDOUT_FILENO, c_int, sigaction};
 use std::{
     fs::File,
-    mem,
-    os::fd::{AsRawFd, RawFd},
+    io, mem,
+    os::fd::{AsRawFd, IntoRawFd, RawFd},
     ptr,
 };
 
@@ -20,6 +20,12 @@ pub fn is_ignored(signal: c_int) -> bool {
     }
 }
 
+/// Dropping a `File` discards the error.
+pub fn close(file: File) -> io::Result<()> {
+    // SAFETY: the descriptor was the file's alone, and nothing uses it again, whatever the result.
+    if unsafe { libc::close(file.into_raw_fd()) } == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+}
+
 /// Before `main`, Rust's runtime opens `/dev/null` in place of a closed standard stream. A closed input would then be
 /// sealed as an empty one, and a closed output would swallow the result. Only a constructor runs earlier.
 // SAFETY: the loader calls each pointer in this section as a C function. This one only opens and closes files, which
@@ -29,7 +35,7 @@ pub fn is_ignored(signal: c_int) -> bool {
 #[used]
 static BEFORE_THE_RUNTIME: extern "C" fn() = keep_closed_streams_unusable;
 
-/// Opens `/dev/null` the wrong way round in place of each, so that using it fails as if it were still closed.
+/// Puts something in place of each that fails when it is used, as if the stream were still closed.
 extern "C" fn keep_closed_streams_unusable() {
     // A new file gets the lowest free descriptor, which is the stream's own only if that is closed.
     let keep_if = |descriptor: RawFd, file: File| {
@@ -42,5 +48,9 @@ extern "C" fn keep_closed_streams_unusable() {
     }
     if let Ok(read_only) = File::open("/dev/null") {
         keep_if(STDOUT_FILENO, read_only);
+    }
+    // `--output /dev/stderr` opens it again, which `/dev/null` would allow.
+    if let Ok(directory) = File::open("/") {
+        keep_if(STDERR_FILENO, directory);
     }
 }

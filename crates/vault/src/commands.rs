@@ -56,6 +56,7 @@ fn read(files: &Files, offset: u64, length: Option<u64>, progress: Progress) -> 
 }
 
 fn info(path: &Path) -> Result<()> {
+    Input::look_up(path)?;
     let input = Input::open(path)?;
     let output = Output::standard()?;
     output.refuse_to_overwrite(input.stream(), "the input")?;
@@ -66,13 +67,16 @@ fn info(path: &Path) -> Result<()> {
 
 /// Makes every check that can be made before the work starts.
 fn prepare(files: &Files) -> Result<(Key, Input, Output)> {
+    KeyFile::look_up(&files.key)?;
+    Input::look_up(&files.input)?;
+    // First, as a shell would open it, and while `/dev/fd` holds nothing of ours.
+    let output = Output::open(&files.output)?;
     let key_file = KeyFile::open(&files.key)?;
     let input = Input::open(&files.input)?;
     ensure!(
         !key_file.shares_stream_with(&input),
         "the key and the input are one stream: give one of them as a file"
     );
-    let output = Output::open(&files.output)?;
     output.refuse_to_overwrite(input.stream(), "the input")?;
     output.refuse_to_overwrite(key_file.stream(), "the key file")?;
     Ok((key_file.read()?, input, output))

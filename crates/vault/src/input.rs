@@ -16,7 +16,20 @@ use zeroize::Zeroizing;
 const LONGEST_KEY_FILE: usize = 4096;
 
 fn open(path: &Path) -> io::Result<File> {
-    if stream::is_dash(path) { stream::standard(io::stdin()) } else { File::open(path) }
+    if stream::is_dash(path) {
+        return stream::standard(io::stdin());
+    }
+    // Opening `/dev/stdin` again would turn a closed stream into an empty one, and fail for a socket.
+    let is_named = |standard: &File| {
+        matches!(Kind::of_stream(standard), Kind::Device | Kind::Socket) && stream::is_link_to(path, standard)
+    };
+    stream::standard(io::stdin()).ok().filter(is_named).map_or_else(|| File::open(path), Ok)
+}
+
+/// `/dev/fd/3` names whatever we open first, unless the caller has passed that descriptor. So every such name is looked
+/// up before anything is opened.
+fn look_up(path: &Path) -> io::Result<()> {
+    if cfg!(unix) && !stream::is_dash(path) { path.metadata().map(drop) } else { Ok(()) }
 }
 
 pub struct KeyFile {
@@ -25,6 +38,10 @@ pub struct KeyFile {
 }
 
 impl KeyFile {
+    pub fn look_up(path: &Path) -> Result<()> {
+        look_up(path).with_context(|| Self::cannot_read(path))
+    }
+
     pub fn open(path: &Path) -> Result<Self> {
         let file = open(path).with_context(|| Self::cannot_read(path))?;
         Ok(Self { file, path: path.into() })
@@ -78,10 +95,14 @@ struct Snapshot {
 }
 
 impl Input {
+    pub fn look_up(path: &Path) -> Result<()> {
+        look_up(path).with_context(|| Self::cannot_read(path))
+    }
+
     pub fn open(path: &Path) -> Result<Self> {
-        let mut file = open(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let mut file = open(path).with_context(|| Self::cannot_read(path))?;
         let kind = Kind::of_stream(&file);
-        ensure!(kind != Kind::Directory, "cannot read {}: it is a directory", path.display());
+        ensure!(kind != Kind::Directory, "{}: it is a directory", Self::cannot_read(path));
         let at_first = match (file.metadata(), file.stream_position()) {
             (Ok(metadata), Ok(position)) if kind == Kind::Storage && metadata.is_file() => {
                 Some(Snapshot { metadata, position })
@@ -102,6 +123,10 @@ impl Input {
 
     pub fn is_named_file(&self) -> bool {
         self.at_first.is_some() && !self.is_standard
+    }
+
+    fn cannot_read(path: &Path) -> String {
+        format!("cannot read {}", path.display())
     }
 
     /// Called at the end of the file.

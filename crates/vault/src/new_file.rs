@@ -1,6 +1,6 @@
 //! A private file that appears whole or not at all, and replaces no other.
 
-use crate::format::error::Error;
+use crate::{format::error::Error, stream};
 use anyhow::{Context, Result, ensure};
 use std::{
     fs::{self, File},
@@ -53,9 +53,10 @@ pub fn create(path: &Path, write: impl FnOnce(&mut File) -> Result<(), Error>) -
         unfinished
     })?;
     let _clean_up = CleanUp;
-    let mut file = create_beside(path).with_context(|| cannot_create(path))?;
-    let written = write(&mut file).and_then(|()| sync(&file).map_err(Error::Write));
-    drop(file);
+    // Not every system can open a directory, and its owner may allow only writing.
+    let directory = File::open(directory_of(path)).ok();
+    let file = create_beside(path).with_context(|| cannot_create(path))?;
+    let written = write_and_close(file, write);
     // Ctrl-C also stops a pipe's writer, and that must not pass for the end of the input.
     #[cfg(unix)]
     signals.stop_if_caught();
@@ -65,9 +66,15 @@ pub fn create(path: &Path, write: impl FnOnce(&mut File) -> Result<(), Error>) -
     let mut unfinished = unfinished();
     let temporary = unfinished.take().expect("only a fatal signal takes the path");
     rename_without_replacing(temporary, path).with_context(|| cannot_create(path))?;
-    // The name must outlast a power cut too. Not every system can sync a directory, and the file is complete anyway.
-    let _ = File::open(directory_of(path)).and_then(|directory| directory.sync_all());
-    Ok(())
+    // The file stays even if this fails, since it may be the only copy of a pipe's data.
+    directory
+        .map_or(Ok(()), sync_directory)
+        .with_context(|| format!("{} is complete, but may not outlast a power cut", path.display()))
+}
+
+fn write_and_close(mut file: File, write: impl FnOnce(&mut File) -> Result<(), Error>) -> Result<(), Error> {
+    write(&mut file)?;
+    sync(&file).and_then(|()| stream::close(file)).map_err(Error::Write)
 }
 
 fn directory_of(path: &Path) -> &Path {
@@ -96,6 +103,19 @@ fn create_private(path: &Path) -> io::Result<File> {
 /// A file system that has no such call has not lost the data. Any other failure may have.
 fn sync(file: &File) -> io::Result<()> {
     file.sync_all().or_else(|error| if is_missing_call(&error) { Ok(()) } else { Err(error) })
+}
+
+/// Systems that cannot sync a directory say so in many ways, so only a failure of the storage counts.
+fn sync_directory(directory: File) -> io::Result<()> {
+    directory.sync_all().or_else(|error| if is_storage_failure(&error) { Err(error) } else { Ok(()) })
+}
+
+fn is_storage_failure(error: &io::Error) -> bool {
+    #[cfg(unix)]
+    if error.raw_os_error() == Some(libc::EIO) {
+        return true;
+    }
+    matches!(error.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded)
 }
 
 #[cfg(unix)]

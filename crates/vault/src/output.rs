@@ -26,10 +26,7 @@ impl Output {
 
     /// Creates nothing yet, but refuses whatever is sure to fail later.
     pub fn open(path: &Path) -> Result<Self> {
-        // `/dev/stdout` is not opened again, which would lose the position in a file and fail for a socket.
-        let is_standard = stream::is_dash(path)
-            || stream::standard(io::stdout()).is_ok_and(|standard| stream::is_link_to(path, &standard));
-        if is_standard {
+        if stream::is_dash(path) {
             return Self::standard();
         }
         match path.symlink_metadata() {
@@ -42,6 +39,11 @@ impl Output {
     }
 
     fn open_existing(path: &Path) -> Result<Self> {
+        // `/dev/stdout` is not opened again, which would lose the position in a file and fail for a socket.
+        if let Some(standard) = stream::standard(io::stdout()).ok().filter(|it| stream::is_link_to(path, it))
+        {
+            return Ok(Self::Stream(standard));
+        }
         let already_exists = || format!("{} already exists, and is left as it is", path.display());
         match path.metadata().map(|metadata| Kind::of(metadata.file_type())) {
             Ok(Kind::Pipe | Kind::Socket | Kind::Device) => {}
@@ -75,7 +77,8 @@ impl Output {
             Self::Stream(mut stream) => {
                 #[cfg(target_os = "linux")]
                 widen_pipe(&stream);
-                Ok(write(&mut stream)?)
+                write(&mut stream)?;
+                Ok(stream::close(stream).map_err(Error::Write)?)
             }
             Self::NewFile(path) => new_file::create(&path, write),
         }

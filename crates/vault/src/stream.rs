@@ -21,6 +21,17 @@ pub fn standard(stream: impl std::os::windows::io::AsHandle) -> io::Result<File>
     Ok(stream.as_handle().try_clone_to_owned()?.into())
 }
 
+/// Closes an output. NFS and FUSE may report only now that an earlier write has failed.
+pub fn close(output: File) -> io::Result<()> {
+    #[cfg(unix)]
+    return crate::backend::close(output);
+    #[cfg(not(unix))]
+    {
+        drop(output);
+        Ok(())
+    }
+}
+
 /// A device and a file on it, or a pipe. No two that are open at once have the same.
 #[derive(PartialEq, Eq)]
 struct Identity {

@@ -62,8 +62,7 @@ pub fn read_through(
     let input = ReadAhead::new(input).map_err(Error::Read)?;
     with_cipher!(prefix.scheme()?, Cipher => {
         let mut reader = Cipher::new(key.bytes().into()).reader(&prefix.to_bytes(), input).map_err(read_error)?;
-        let skipped = io::copy(&mut (&mut reader).take(span.offset), &mut io::sink()).map_err(read_error)?;
-        check_offset(span, skipped)?;
+        check_offset(span, skip(&mut reader, span.offset).map_err(read_error)?)?;
         copy(reader.take(span.length), output)
     })
 }
@@ -92,6 +91,20 @@ pub fn plaintext_len(scheme: Scheme, sealed_len: u64) -> Result<u64, Error> {
 
 fn check_offset(Span { offset, .. }: Span, len: u64) -> Result<(), Error> {
     if offset > len { Err(Error::PastTheEnd { offset, len }) } else { Ok(()) }
+}
+
+/// Passes over up to `len` bytes, and returns how many. It verifies the chunk where it stops, as a seek and a read do.
+fn skip(mut reader: impl BufRead, len: u64) -> io::Result<u64> {
+    let mut skipped = 0;
+    loop {
+        match (len - skipped).min(reader.fill_buf()?.len() as u64) {
+            0 => return Ok(skipped),
+            step => {
+                reader.consume(step as usize);
+                skipped += step;
+            }
+        }
+    }
 }
 
 /// Unlike `io::copy`, it says which side failed, and wipes the plaintext that passed through it.

@@ -1,24 +1,55 @@
 //! File systems that lack a call, or fail in one. A seccomp filter gives `vault` their errors.
 
 use super::support::{AT_FIRST, Folder, fails, succeeds};
-use libc::{EINVAL, EIO, ENOSPC, ENOSYS, ENOTTY, EOPNOTSUPP, EPERM, SYS_fsync, SYS_linkat, SYS_renameat2};
-use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
-use std::{env::consts::ARCH, thread};
+use libc::{
+    EDQUOT, EINVAL, EIO, ENOSPC, ENOSYS, ENOTTY, EOPNOTSUPP, EPERM, SYS_close, SYS_fsync, SYS_linkat,
+    SYS_renameat2,
+};
+use seccompiler::{
+    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
+};
+use std::{env::consts::ARCH, fs, io, os::unix::process::CommandExt, thread};
 
 const NO_EXCLUSIVE_RENAME: [(i64, i32); 2] = [(SYS_renameat2, EINVAL), (SYS_linkat, EPERM)];
+
+/// With no rules, every such call fails.
+fn filter(call: i64, rules: Vec<SeccompRule>, error: i32) -> BpfProgram {
+    let failure = SeccompAction::Errno(error as u32);
+    let filter =
+        SeccompFilter::new([(call, rules)].into(), SeccompAction::Allow, failure, ARCH.try_into().unwrap());
+    filter.unwrap().try_into().unwrap()
+}
 
 /// Runs `test` on a thread where each of these calls gives its error. Programs that it starts inherit that.
 fn with_failing(calls: &[(i64, i32)], test: impl FnOnce() + Send) {
     let filtered_test = || {
         for &(call, error) in calls {
-            let failure = SeccompAction::Errno(error as u32);
-            let rules = [(call, Vec::new())].into();
-            let filter = SeccompFilter::new(rules, SeccompAction::Allow, failure, ARCH.try_into().unwrap());
-            seccompiler::apply_filter(&BpfProgram::try_from(filter.unwrap()).unwrap()).unwrap();
+            seccompiler::apply_filter(&filter(call, Vec::new(), error)).unwrap();
         }
         test();
     };
     thread::scope(|scope| scope.spawn(filtered_test).join().unwrap());
+}
+
+/// Fails the call on each descriptor in turn. For each run that exits with 1, returns its line and whether `out` stays.
+#[allow(unsafe_code)]
+fn failures_by_descriptor(arguments: &str, call: i64, error: i32) -> Vec<(String, bool)> {
+    let folder = Folder::new();
+    let run = |descriptor| {
+        let is_this =
+            SeccompCondition::new(0, SeccompCmpArgLen::Dword, SeccompCmpOp::Eq, descriptor).unwrap();
+        let filter = filter(call, vec![SeccompRule::new(vec![is_this]).unwrap()], error);
+        let mut command = folder.vault(arguments);
+        // SAFETY: it makes two system calls, and allocates nothing. This process must go on closing its own pipes.
+        unsafe {
+            command.pre_exec(move || seccompiler::apply_filter(&filter).or(Err(io::Error::last_os_error())))
+        };
+        let output = command.output().unwrap();
+        let is_kept = fs::remove_file(folder.path("out")).is_ok();
+        assert_eq!(folder.names(), AT_FIRST);
+        (output.status.code() == Some(1)).then(|| (String::from_utf8(output.stderr).unwrap(), is_kept))
+    };
+    (3..24).filter_map(run).collect()
 }
 
 fn assert_kept(calls: &[(i64, i32)]) {
@@ -43,6 +74,29 @@ fn a_sync_that_loses_data_is_a_failure() {
             fails(&mut folder.vault("open -k key sealed -o out"), "cannot write the output");
         });
         assert_eq!(folder.names(), AT_FIRST);
+    }
+}
+
+#[test]
+fn a_write_that_fails_only_on_closing_is_a_failure() {
+    // The loader needs to close the first descriptor, so an output that takes it cannot be tested.
+    let failures = failures_by_descriptor("open -k key sealed -o out", SYS_close, EDQUOT);
+    assert!(
+        matches!(&failures[..], [(line, false)] if line.contains("cannot write the output")),
+        "{failures:?}"
+    );
+    let failures = failures_by_descriptor("info sealed", SYS_close, EDQUOT);
+    assert!(matches!(&failures[..], [(line, _)] if line.contains("cannot write the output")), "{failures:?}");
+}
+
+#[test]
+fn a_name_that_is_not_stored_is_a_failure_that_keeps_the_file() {
+    for error in [EIO, ENOSPC, EDQUOT] {
+        let failures = failures_by_descriptor("open -k key sealed -o out", SYS_fsync, error);
+        assert!(
+            matches!(&failures[..], [(line, true), (_, false)] if line.contains("out is complete, but")),
+            "{failures:?}"
+        );
     }
 }
 

@@ -45,6 +45,8 @@ fn a_stream_that_cannot_be_used_is_an_error() {
         ("seal -k key -o out 0> /dev/null", "cannot read the input"),
         ("seal -k key -o out --segment-size 1024 0> /dev/null", "cannot read the input"),
         ("seal -k key -o out <&-", "cannot read the input"),
+        ("seal -k key /dev/stdin -o out <&-", "cannot read the input"),
+        ("seal -k key /dev/stdin -o out 0> /dev/null", "cannot read the input"),
         ("seal -k key -o out < .", "is a directory"),
         ("seal -k - plain -o out <&-", "cannot read the key file"),
         ("seal -k key plain 1< /dev/null", "cannot write the output"),
@@ -58,6 +60,24 @@ fn a_stream_that_cannot_be_used_is_an_error() {
         assert_eq!(folder.names(), AT_FIRST);
     }
     succeeds(&mut folder.shell("vault seal -k key plain -o out <&- >&-"));
+    let status = folder.shell("vault seal -k key plain -o /dev/stderr 2>&-").status().unwrap();
+    assert_eq!(status.code(), Some(1));
+}
+
+#[test]
+fn a_descriptor_that_was_not_passed_is_not_one_of_vaults_own() {
+    let folder = Folder::new();
+    for number in 3..=6 {
+        for (line, cause) in [
+            (format!("seal -k key /dev/fd/{number} -o out"), "cannot read /dev/fd"),
+            (format!("seal -k /dev/fd/{number} plain"), "cannot read the key file"),
+            (format!("open -k key sealed -o /dev/fd/{number}"), "/dev/fd"),
+            (format!("info /dev/fd/{number} < /dev/null"), "cannot read /dev/fd"),
+        ] {
+            fails(&mut folder.shell(&format!("vault {line} 3<&- 4<&- 5<&- 6<&-")), cause);
+            assert_eq!(folder.names(), AT_FIRST);
+        }
+    }
 }
 
 #[test]

@@ -55,6 +55,15 @@ fn a_cut_file_never_passes_for_a_short_one() {
 }
 
 #[test]
+fn an_empty_range_at_a_cut_does_not_pass_for_the_end() {
+    let file = sealed();
+    for read in [read_at, read_through] {
+        let error = read(&file[..HEADER + STRIDE], CHUNK_LEN as u64, 0).err();
+        assert!(matches!(error, Some(Error::Chunked(Truncated))), "{error:?}");
+    }
+}
+
+#[test]
 fn all_that_precedes_the_damage_is_written() {
     let mut file = sealed();
     file[HEADER + 2 * STRIDE] ^= 1;
