@@ -1,8 +1,12 @@
-//! Tells the crate whether it is being optimised, which no built-in `cfg` does.
+//! Tells the crate how it is being optimised, which no built-in `cfg` does.
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    if std::env::var("OPT_LEVEL").is_ok_and(|level| level != "0") {
+    let level = std::env::var("OPT_LEVEL").expect("Cargo sets it");
+    if level != "0" {
         println!("cargo::rustc-cfg=optimised");
+    }
+    if level == "s" || level == "z" {
+        println!("cargo::rustc-cfg=optimised_for_size");
     }
 }

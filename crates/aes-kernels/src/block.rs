@@ -106,7 +106,9 @@ impl Block {
     /// Up to 16 bytes, then zeros.
     #[inline(always)]
     pub fn filled(bytes: &[u8]) -> Self {
-        if bytes.len() >= BLOCK_LEN { Self::at(bytes, 0) } else { Self::from_le(load_short(bytes)) }
+        cpu::subroutine!({
+            if bytes.len() >= BLOCK_LEN { Self::at(bytes, 0) } else { Self::from_le(load_short(bytes)) }
+        })
     }
 
     /// [`filled`](Self::filled), for a nonce. The usual sizes are read a word at a time: [`load_word`] says why.
@@ -139,7 +141,7 @@ impl Block {
     /// pad(`bytes`, 16), for up to 16 bytes.
     #[inline(always)]
     pub fn padded(bytes: &[u8]) -> Self {
-        Self::filled(bytes) ^ Self::padding(bytes.len())
+        cpu::subroutine!({ Self::filled(bytes) ^ Self::padding(bytes.len()) })
     }
 
     /// Its first `len` bytes, at most 16, then zeros.
@@ -152,15 +154,17 @@ impl Block {
     /// XORs this block of stream into a buffer of up to 16 bytes. Returns the input and the output, filled with zeros.
     #[inline(always)]
     pub fn apply_to(self, mut buffer: Buf<'_, '_>) -> (Self, Self) {
-        let len = buffer.len();
-        let input = Self::filled(buffer.get_in());
-        let output = input ^ self;
-        if len >= BLOCK_LEN {
-            *array_at_mut(buffer.get_out(), 0) = output.bytes();
-        } else {
-            store_short(output.le(), buffer.get_out());
-        }
-        (input, output.truncated(len))
+        cpu::subroutine!({
+            let len = buffer.len();
+            let input = Self::filled(buffer.get_in());
+            let output = input ^ self;
+            if len >= BLOCK_LEN {
+                *array_at_mut(buffer.get_out(), 0) = output.bytes();
+            } else {
+                store_short(output.le(), buffer.get_out());
+            }
+            (input, output.truncated(len))
+        })
     }
 }
 

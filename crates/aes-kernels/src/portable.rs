@@ -9,9 +9,11 @@ use core::marker::PhantomData;
 use cpu::{Buf, bytes::take};
 use masking::{Be128, Double, Field};
 
-/// The blocks in a slab. The `aes` crate's bitsliced code takes two at once on 32-bit words and four on 64-bit ones,
-/// and its code for AES instructions takes more.
+/// The blocks in a slab. The `aes` crate's bitsliced code takes four at once, and its code for AES instructions more.
 const SLAB: usize = if cpu::IS_SMALL_DEVICE { 8 } else { 32 };
+
+/// The `aes` crate's code for several blocks is twice as fast as its code for one, but is a second and larger AES.
+const ONE_AT_A_TIME: bool = cpu::SAVES_FLASH;
 
 /// A cipher's forward direction with its type erased, so that a mode is compiled once for all ciphers.
 trait Encrypt {
@@ -25,13 +27,23 @@ trait Decrypt {
 
 impl<C: Forward> Encrypt for C {
     fn encrypt(&self, blocks: &mut [Block]) {
-        self.encrypt_blocks(Array::cast_slice_from_core_mut(Block::as_bytes_mut(blocks)));
+        let blocks = Array::cast_slice_from_core_mut(Block::as_bytes_mut(blocks));
+        if const { ONE_AT_A_TIME } {
+            blocks.iter_mut().for_each(|block| self.encrypt_block(block));
+        } else {
+            self.encrypt_blocks(blocks);
+        }
     }
 }
 
 impl<C: Invertible> Decrypt for C {
     fn decrypt(&self, blocks: &mut [Block]) {
-        self.decrypt_blocks(Array::cast_slice_from_core_mut(Block::as_bytes_mut(blocks)));
+        let blocks = Array::cast_slice_from_core_mut(Block::as_bytes_mut(blocks));
+        if const { ONE_AT_A_TIME } {
+            blocks.iter_mut().for_each(|block| self.decrypt_block(block));
+        } else {
+            self.decrypt_blocks(blocks);
+        }
     }
 }
 

@@ -93,6 +93,17 @@ pub fn take<'i, 'o>(buffer: &mut crate::Buf<'i, 'o>, len: usize) -> crate::Buf<'
     head
 }
 
+/// Makes the output equal the input. `inout`'s own method links `memmove`, which is large on a small device.
+#[inline]
+pub fn copy_input(buffer: crate::Buf<'_, '_>) {
+    let len = buffer.len();
+    let (input, output) = buffer.into_raw();
+    if input != output {
+        // SAFETY: a `Buf`'s two pointers are valid for its length, and are equal or do not overlap.
+        unsafe { output.copy_from_nonoverlapping(input, len) };
+    }
+}
+
 /// A buffer of no bytes.
 #[inline(always)]
 pub fn empty<'i, 'o>() -> crate::Buf<'i, 'o> {

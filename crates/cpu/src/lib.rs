@@ -12,15 +12,17 @@ pub mod bytes;
 mod dispatch;
 mod memory;
 mod residue;
+mod space;
 mod tier;
 mod token;
 mod unroll;
 
 pub use memory::{Secret, SendBuf, declassify};
 pub use residue::{SecretKey, without_residue};
+pub use space::{IS_SMALL_DEVICE, SAVES_FLASH, call_or_inline};
 pub use tier::{Tier, VectorLatency};
 pub use token::*;
-pub use unroll::{IS_SMALL_DEVICE, unroll};
+pub use unroll::unroll;
 
 /// The bytes that a kernel reads and writes, in place or not.
 pub type Buf<'i, 'o> = inout::InOutBuf<'i, 'o, u8>;

@@ -4,12 +4,7 @@
 //! sees to that by unrolling short loops. At `"s"` and `"z"` it will not, and a kernel then runs many times slower. So
 //! kernels ask for it, and get it except where it would only cost space.
 
-/// Whether the target is presumed to be short of flash and stack, which is any 32-bit one but WebAssembly.
-pub const IS_SMALL_DEVICE: bool =
-    !cfg!(any(target_pointer_width = "64", target_arch = "x86_64", target_family = "wasm"));
-
-/// Unoptimised, nothing stays in registers, and each copy of a loop's body would have stack slots of its own.
-const UNROLLS: bool = cfg!(optimised) && !IS_SMALL_DEVICE;
+use crate::space::FAVOURS_SPEED;
 
 /// Calls `body` with each number under `COUNT`. [`unrolled!`](crate::unrolled) writes this as a loop.
 ///
@@ -20,7 +15,7 @@ pub fn unroll<const COUNT: usize>(mut body: impl FnMut(usize)) {
     macro_rules! each_of {
         ($($index:literal)+) => { $(if const { $index < COUNT } { body($index) })+ };
     }
-    if UNROLLS {
+    if const { FAVOURS_SPEED } {
         each_of!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
     } else {
         for index in 0..COUNT {

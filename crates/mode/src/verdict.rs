@@ -79,7 +79,7 @@ pub fn open_or_restore<T: AsRef<[u8]>>(
 /// Refuses a decryption whose input still holds the ciphertext. A second buffer gets a copy.
 #[cold]
 pub fn refuse(buffer: Buf<'_, '_>) -> Error {
-    let _ = buffer.into_out_with_copied_in();
+    cpu::bytes::copy_input(buffer);
     Error
 }
 

@@ -44,37 +44,41 @@ impl<S: Size> Block<S> {
     /// pad(`bytes`, n), for up to n bytes.
     #[inline(always)]
     pub fn padded(bytes: &[u8]) -> Self {
-        let whole_limbs = bytes.len() / LIMB_LEN;
-        let mut block = Self::ZERO;
-        unrolled!(for limb in 0..MOST_LIMBS {
-            let offset = limb * LIMB_LEN;
-            if offset < S::LEN && limb <= whole_limbs {
-                *array_at_mut(block.0.as_mut(), offset) = if limb < whole_limbs {
-                    *array_at(bytes, offset)
-                } else {
-                    let rest = &bytes[offset..];
-                    (load_short(rest) | u128::from(PADDING) << (8 * rest.len())).to_le_bytes()
-                };
-            }
-        });
-        block
+        cpu::subroutine!({
+            let whole_limbs = bytes.len() / LIMB_LEN;
+            let mut block = Self::ZERO;
+            unrolled!(for limb in 0..MOST_LIMBS {
+                let offset = limb * LIMB_LEN;
+                if offset < S::LEN && limb <= whole_limbs {
+                    *array_at_mut(block.0.as_mut(), offset) = if limb < whole_limbs {
+                        *array_at(bytes, offset)
+                    } else {
+                        let rest = &bytes[offset..];
+                        (load_short(rest) | u128::from(PADDING) << (8 * rest.len())).to_le_bytes()
+                    };
+                }
+            });
+            block
+        })
     }
 
     /// Writes as many of its first bytes as `bytes` has room for, which is at most n.
     #[inline(always)]
     pub fn write(self, bytes: &mut [u8]) {
-        let whole_limbs = bytes.len() / LIMB_LEN;
-        unrolled!(for limb in 0..MOST_LIMBS {
-            let offset = limb * LIMB_LEN;
-            if offset < S::LEN && limb <= whole_limbs {
-                let value = *array_at(self.0.as_ref(), offset);
-                if limb < whole_limbs {
-                    *array_at_mut(bytes, offset) = value;
-                } else {
-                    store_short(u128::from_le_bytes(value), &mut bytes[offset..]);
+        cpu::subroutine!({
+            let whole_limbs = bytes.len() / LIMB_LEN;
+            unrolled!(for limb in 0..MOST_LIMBS {
+                let offset = limb * LIMB_LEN;
+                if offset < S::LEN && limb <= whole_limbs {
+                    let value = *array_at(self.0.as_ref(), offset);
+                    if limb < whole_limbs {
+                        *array_at_mut(bytes, offset) = value;
+                    } else {
+                        store_short(u128::from_le_bytes(value), &mut bytes[offset..]);
+                    }
                 }
-            }
-        });
+            });
+        })
     }
 }
 
@@ -83,13 +87,15 @@ impl<S: Size> BitXor for Block<S> {
 
     #[inline(always)]
     fn bitxor(mut self, other: Self) -> Self {
-        unrolled!(for limb in 0..MOST_LIMBS {
-            let offset = limb * LIMB_LEN;
-            if offset < S::LEN {
-                let ours = array_at_mut(self.0.as_mut(), offset);
-                *ours = xor_limbs(*ours, *array_at(other.0.as_ref(), offset));
-            }
-        });
-        self
+        cpu::subroutine!({
+            unrolled!(for limb in 0..MOST_LIMBS {
+                let offset = limb * LIMB_LEN;
+                if offset < S::LEN {
+                    let ours = array_at_mut(self.0.as_mut(), offset);
+                    *ours = xor_limbs(*ours, *array_at(other.0.as_ref(), offset));
+                }
+            });
+            self
+        })
     }
 }

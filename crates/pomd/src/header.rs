@@ -32,21 +32,23 @@ impl<'a> Header<'a> {
     /// The next block, padded. At the end that is the padding alone.
     #[inline(always)]
     pub fn next_block<S: Size>(&mut self) -> Block<S> {
-        if self.piece.len() >= S::LEN {
-            let block = Block::padded(&self.piece[..S::LEN]);
-            self.piece = &self.piece[S::LEN..];
-            self.remaining -= S::LEN as u64;
-            return block;
-        }
-        if self.piece.len() as u64 == self.remaining {
-            self.remaining = 0;
-            self.was_short = true;
-            return Block::padded(core::mem::take(&mut self.piece));
-        }
-        // By value, since a reference would keep all of the caller's state out of registers.
-        let block;
-        (block, *self) = self.clone().gather();
-        block
+        cpu::subroutine!({
+            if self.piece.len() >= S::LEN {
+                let block = Block::padded(&self.piece[..S::LEN]);
+                self.piece = &self.piece[S::LEN..];
+                self.remaining -= S::LEN as u64;
+                return block;
+            }
+            if self.piece.len() as u64 == self.remaining {
+                self.remaining = 0;
+                self.was_short = true;
+                return Block::padded(core::mem::take(&mut self.piece));
+            }
+            // By value, since a reference would keep all of the caller's state out of registers.
+            let block;
+            (block, *self) = self.clone().gather();
+            block
+        })
     }
 
     /// The next block, where it spans pieces.
