@@ -6,7 +6,6 @@ use aead::{
     array::{Array, ArraySize},
 };
 use cpu::bytes::load_short;
-use subtle::ConstantTimeEq;
 
 /// The one limit check, for both directions.
 #[inline(always)]
@@ -53,14 +52,19 @@ pub fn verify(computed: impl AsRef<[u8]>, received: &[u8]) -> Result<()> {
 
 /// Inlined, its length is a constant and its loop is gone. But a debug build would then leave it unoptimised, in the
 /// user's crate.
-#[cfg_attr(not(debug_assertions), inline)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn compare(computed: &[u8], received: &[u8]) -> Result<()> {
     let mut difference = 0;
     for (ours, theirs) in computed[..received.len()].chunks(16).zip(received.chunks(16)) {
         difference |= load_short(ours) ^ load_short(theirs);
     }
-    let is_equal = (difference as u64 | (difference >> 64) as u64).ct_eq(&0);
-    if cpu::declassify(is_equal.unwrap_u8()) == 1 { Ok(()) } else { Err(Error) }
+    // Folded into one register and hidden, it gives the compiler no parts to test one by one.
+    let mut folded = 0;
+    for shift in (0..u128::BITS).step_by(usize::BITS as usize) {
+        folded |= (difference >> shift) as usize;
+    }
+    let is_equal = core::hint::black_box(folded) == 0;
+    if cpu::declassify(is_equal.into()) == 1 { Ok(()) } else { Err(Error) }
 }
 
 /// As `aead`'s own `encrypt_in_place`, but an error changes nothing.
