@@ -49,10 +49,12 @@ impl<R: Row> Rows<R> {
     /// Writes it at `offset` in `bytes`.
     #[inline(always)]
     pub fn write(self, bytes: &mut [u8], offset: usize) {
-        let block: &mut [u8; BLOCK_LEN] = array_at_mut(bytes, offset);
-        unrolled!(for row in 0..4 {
-            *array_at_mut(block, row * ROW_LEN) = self.0[row].bytes();
-        });
+        cpu::subroutine!({
+            let block: &mut [u8; BLOCK_LEN] = array_at_mut(bytes, offset);
+            unrolled!(for row in 0..4 {
+                *array_at_mut(block, row * ROW_LEN) = self.0[row].bytes();
+            });
+        })
     }
 }
 
@@ -61,9 +63,7 @@ impl<R: Row> BitXor for Rows<R> {
 
     #[inline(always)]
     fn bitxor(mut self, other: Self) -> Self {
-        unrolled!(for row in 0..4 {
-            self.0[row] = self.0[row] ^ other.0[row];
-        });
+        self ^= other;
         self
     }
 }
@@ -71,7 +71,9 @@ impl<R: Row> BitXor for Rows<R> {
 impl<R: Row> BitXorAssign for Rows<R> {
     #[inline(always)]
     fn bitxor_assign(&mut self, other: Self) {
-        *self = *self ^ other;
+        cpu::subroutine!(unrolled!(for row in 0..4 {
+            self.0[row] = self.0[row] ^ other.0[row];
+        }));
     }
 }
 
@@ -94,51 +96,57 @@ pub trait Blocks<const N: usize>: Lanes<N> {
     /// The block at `offset` in `bytes`.
     #[inline(always)]
     fn read(self, bytes: &[u8], offset: usize) -> Rows<Self::Row> {
-        let block: &[u8; BLOCK_LEN] = array_at(bytes, offset);
-        let mut rows = self.zero();
-        unrolled!(for row in 0..4 {
-            rows.0[row] = self.load(array_at(block, row * ROW_LEN));
-        });
-        rows
+        cpu::subroutine!({
+            let block: &[u8; BLOCK_LEN] = array_at(bytes, offset);
+            let mut rows = self.zero();
+            unrolled!(for row in 0..4 {
+                rows.0[row] = self.load(array_at(block, row * ROW_LEN));
+            });
+            rows
+        })
     }
 
     /// The first block of `bytes`. If that is short, `marker` and zeros follow it.
     #[inline(always)]
     fn read_padded(self, bytes: &[u8], marker: u8) -> Rows<Self::Row> {
-        if bytes.len() >= BLOCK_LEN {
-            return self.read(bytes, 0);
-        }
-        let whole_rows = bytes.len() / ROW_LEN;
-        let last = self.load_part(&bytes[whole_rows * ROW_LEN..], marker);
-        let mut rows = self.zero();
-        unrolled!(for row in 0..4 {
-            if row < whole_rows {
-                rows.0[row] = self.load(array_at(bytes, row * ROW_LEN));
-            } else if row == whole_rows {
-                rows.0[row] = last;
+        cpu::subroutine!({
+            if bytes.len() >= BLOCK_LEN {
+                return self.read(bytes, 0);
             }
-        });
-        rows
+            let whole_rows = bytes.len() / ROW_LEN;
+            let last = self.load_part(&bytes[whole_rows * ROW_LEN..], marker);
+            let mut rows = self.zero();
+            unrolled!(for row in 0..4 {
+                if row < whole_rows {
+                    rows.0[row] = self.load(array_at(bytes, row * ROW_LEN));
+                } else if row == whole_rows {
+                    rows.0[row] = last;
+                }
+            });
+            rows
+        })
     }
 
     /// Writes the input XOR `stream`, for a buffer of up to a block.
     #[inline(always)]
     fn apply_stream(self, stream: Rows<Self::Row>, mut buffer: Buf<'_, '_>) {
-        let whole_rows = buffer.len() / ROW_LEN;
-        let mut last = stream.0[0];
-        unrolled!(for row in 0..4 {
-            if row < whole_rows {
-                let output = self.load(array_at(buffer.get_in(), row * ROW_LEN)) ^ stream.0[row];
-                *array_at_mut(buffer.get_out(), row * ROW_LEN) = output.bytes();
-            } else if row == whole_rows {
-                last = stream.0[row];
+        cpu::subroutine!({
+            let whole_rows = buffer.len() / ROW_LEN;
+            let mut last = stream.0[0];
+            unrolled!(for row in 0..4 {
+                if row < whole_rows {
+                    let output = self.load(array_at(buffer.get_in(), row * ROW_LEN)) ^ stream.0[row];
+                    *array_at_mut(buffer.get_out(), row * ROW_LEN) = output.bytes();
+                } else if row == whole_rows {
+                    last = stream.0[row];
+                }
+            });
+            let done = whole_rows * ROW_LEN;
+            if done < buffer.len() {
+                let output = self.load_part(&buffer.get_in()[done..], NO_PAD) ^ last;
+                self.store_part(output, &mut buffer.get_out()[done..]);
             }
-        });
-        let done = whole_rows * ROW_LEN;
-        if done < buffer.len() {
-            let output = self.load_part(&buffer.get_in()[done..], NO_PAD) ^ last;
-            self.store_part(output, &mut buffer.get_out()[done..]);
-        }
+        })
     }
 }
 

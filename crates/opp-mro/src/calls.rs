@@ -4,6 +4,8 @@
 //! every call whose input it knows: a header's blocks, a message's leftover blocks, its tail, perhaps its tag. They run
 //! together, and the mode then takes the *answers* in the same order. A batch does the same with the calls of many
 //! packets, so a lane belongs to a call and not to a packet, and any mix of lengths fills them all.
+//!
+//! With one lane nothing gains from waiting, so there the modes make each call at once, and ask for none.
 
 use crate::{
     backend::{BLOCK_LEN, Row},
@@ -16,7 +18,7 @@ use mode::Job;
 
 /// The most calls that wait at once. It is a multiple of every back end's lanes, and more than one packet can ask for:
 /// `N` for its header, `N` for its message, and its tag.
-const CAPACITY: usize = if cpu::IS_SMALL_DEVICE { 3 } else { 48 };
+const CAPACITY: usize = if cpu::IS_SMALL_DEVICE { 0 } else { 48 };
 
 /// Calls of Mem, or of its inverse.
 pub struct Calls<R, const INVERTS: bool> {
@@ -41,7 +43,9 @@ impl<R: Row, const INVERTS: bool> Calls<R, INVERTS> {
 
     #[inline(always)]
     pub fn run<L: Permuter<N, Row = R>, const N: usize>(&mut self, lanes: L, p: Permutation) {
-        lanes.permute_all::<INVERTS>(p, &mut self.blocks);
+        if N > 1 {
+            lanes.permute_all::<INVERTS>(p, &mut self.blocks);
+        }
     }
 
     /// The next answer. After the last, new calls may be asked for.
@@ -58,10 +62,10 @@ impl<R: Row, const INVERTS: bool> Calls<R, INVERTS> {
     }
 }
 
-/// The blocks of an input of `len` bytes that follow its strides, a short one included.
+/// The blocks of an input of `len` bytes that wait: those after its strides, a short one included.
 #[inline(always)]
 pub fn leftover<const N: usize>(len: usize) -> usize {
-    (len % (N * BLOCK_LEN)).div_ceil(BLOCK_LEN)
+    if N == 1 { 0 } else { (len % (N * BLOCK_LEN)).div_ceil(BLOCK_LEN) }
 }
 
 /// The jobs from `first` on whose calls can all wait at once, if each asks for no more than `calls_of` says.

@@ -29,7 +29,7 @@ pub fn whole<L: Permuter<N>, const N: usize>(
         for index in span.clone() {
             let job = &mut jobs[index];
             let tag = if direction == Direction::Seal { &tags[index] } else { array_at(job.received_tag, 0) };
-            ask(lanes, p.rounds, calls, masks[index], tag, 0, job.buffer.reborrow());
+            ask(lanes, p, calls, masks[index], tag, 0, job.buffer.reborrow());
         }
         calls.run(lanes, p);
         for index in span {
@@ -45,9 +45,9 @@ fn calls_of<const N: usize>(job: &Job<'_>) -> usize {
 
 /// Does the strides of a buffer whose first block is number `first`, and asks for the other blocks.
 #[inline(always)]
-pub fn ask<L: Lanes<N>, const N: usize>(
+pub fn ask<L: Permuter<N>, const N: usize>(
     lanes: L,
-    rounds: u8,
+    p: Permutation,
     calls: &mut Calls<L::Row, FORWARD>,
     mask: Rows<L::Row>,
     tag: &Tag,
@@ -57,16 +57,20 @@ pub fn ask<L: Lanes<N>, const N: usize>(
     let mut input = lanes.zero();
     input.0[0] = lanes.load(tag);
 
-    let len = buffer.len();
-    let in_strides = strides::len_of::<N>(len);
+    let in_strides = strides::len_of::<N>(buffer.len());
     if in_strides > 0 {
         let masked_input = (input ^ mask).store();
-        strides::counter(lanes, rounds, &mask.store(), &masked_input, first, take(&mut buffer, in_strides));
+        strides::counter(lanes, p.rounds, &mask.store(), &masked_input, first, take(&mut buffer, in_strides));
     }
-    for block in 0..leftover::<N>(len) {
+    for block in 0..buffer.len().div_ceil(BLOCK_LEN) {
         let index = first + (in_strides / BLOCK_LEN + block) as u64;
         input.0[3] = lanes.row([0, 0, 0, index]);
-        calls.ask(mask, input);
+        if N == 1 {
+            let len = buffer.len().min(BLOCK_LEN);
+            lanes.apply_stream(lanes.mem::<FORWARD>(p, &mask, &input), take(&mut buffer, len));
+        } else {
+            calls.ask(mask, input);
+        }
     }
 }
 
@@ -78,7 +82,7 @@ pub fn answer<L: Lanes<N>, const N: usize>(
 ) {
     let in_strides = strides::len_of::<N>(buffer.len());
     let (_, mut rest) = buffer.split_at(in_strides);
-    while !rest.is_empty() {
+    while N > 1 && !rest.is_empty() {
         let len = rest.len().min(BLOCK_LEN);
         lanes.apply_stream(calls.answer(), take(&mut rest, len));
     }

@@ -4,7 +4,7 @@ use crate::{
     backend::{BLOCK_LEN, Lanes},
     block::{Blocks, PAD, Rows},
     calls::{Calls, leftover},
-    permutation::FORWARD,
+    permutation::{FORWARD, Permutation, Permuter},
     strides,
 };
 
@@ -19,9 +19,9 @@ pub enum ShortBlock {
 
 /// Adds the strides of `data` to `sum`, and asks for the other blocks. `mask` moves past the whole blocks.
 #[inline(always)]
-pub fn ask<L: Lanes<N>, const N: usize>(
+pub fn ask<L: Permuter<N>, const N: usize>(
     lanes: L,
-    rounds: u8,
+    p: Permutation,
     calls: &mut Calls<L::Row, FORWARD>,
     mask: &mut Rows<L::Row>,
     sum: &mut Rows<L::Row>,
@@ -31,17 +31,34 @@ pub fn ask<L: Lanes<N>, const N: usize>(
     let (in_strides, mut rest) = data.split_at(strides::len_of::<N>(data.len()));
     if !in_strides.is_empty() {
         let mut stored = mask.store();
-        *sum ^= lanes.rows(&strides::hash(lanes, rounds, &mut stored, in_strides));
+        *sum ^= lanes.rows(&strides::hash(lanes, p.rounds, &mut stored, in_strides));
         *mask = lanes.rows(&stored);
     }
-    while N > 1 && rest.len() >= BLOCK_LEN {
-        calls.ask(*mask, lanes.read(rest, 0));
+    while rest.len() >= BLOCK_LEN {
+        add(lanes, p, calls, sum, *mask, lanes.read(rest, 0));
         *mask = mask.phi();
         rest = &rest[BLOCK_LEN..];
     }
     if !rest.is_empty() {
         let mask = if short_block == ShortBlock::BetaOfMask { mask.beta() } else { *mask };
-        calls.ask(mask, lanes.read_padded(rest, PAD));
+        add(lanes, p, calls, sum, mask, lanes.read_padded(rest, PAD));
+    }
+}
+
+/// Adds Mem(`mask`, `block`) to `sum`, or asks for it.
+#[inline(always)]
+fn add<L: Permuter<N>, const N: usize>(
+    lanes: L,
+    p: Permutation,
+    calls: &mut Calls<L::Row, FORWARD>,
+    sum: &mut Rows<L::Row>,
+    mask: Rows<L::Row>,
+    block: Rows<L::Row>,
+) {
+    if N == 1 {
+        *sum ^= lanes.mem::<FORWARD>(p, &mask, &block);
+    } else {
+        calls.ask(mask, block);
     }
 }
 

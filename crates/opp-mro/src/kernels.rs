@@ -12,24 +12,27 @@ use crate::{
     key::{Key, Phase, TAG_LEN, Tag, nonce_row},
     mro,
     opp::{self, Pass, State},
-    permutation::Permuter,
+    permutation::{FORWARD, Permuter},
     sponge,
     sponge_batch::{self, Alone, Encryption},
 };
 use core::slice;
-use cpu::{Backend, bytes::array_at};
+use cpu::bytes::array_at;
 use mode::{Buf, Direction, GROUP, Job};
 
-/// The back end for a piece of this length, whose blocks can all go side by side.
-fn backend_for(key: &Key, len: usize) -> Backend {
-    if len <= BLOCK_LEN { key.chain_backend() } else { key.backend }
+#[inline(always)]
+fn blocks_in(len: usize) -> usize {
+    len.div_ceil(BLOCK_LEN)
 }
 
 // Whole messages, and batches of them.
 
 #[inline(never)]
 pub fn opp_whole(key: &Key, direction: Direction, job: &mut Job<'_>) -> Tag {
-    dispatch!(key.backend_for(job), |lanes| {
+    // A sealed message's tag does not wait for its blocks.
+    let calls =
+        blocks_in(job.header.len()) + blocks_in(job.buffer.len()) + usize::from(direction == Direction::Seal);
+    dispatch!(key.backend_for(calls), |lanes| {
         let mut tags = [[0; TAG_LEN]];
         opp::whole::<_, _, 1>(lanes, key, direction, slice::from_mut(job), &mut tags);
         tags[0]
@@ -43,7 +46,8 @@ pub fn opp_batch(key: &Key, direction: Direction, jobs: &mut [Job<'_>], tags: &m
 
 #[inline(never)]
 pub fn mro_whole(key: &Key, direction: Direction, job: &mut Job<'_>) -> Tag {
-    dispatch!(key.backend_for(job), |lanes| {
+    let calls = blocks_in(job.header.len()) + blocks_in(job.buffer.len());
+    dispatch!(key.backend_for(calls), |lanes| {
         let mut tags = [[0; TAG_LEN]];
         mro::whole::<_, _, 1>(lanes, key, direction, slice::from_mut(job), &mut tags);
         tags[0]
@@ -84,11 +88,11 @@ pub fn opp_start(key: &Key, first_mask: &Block) -> State<Block> {
 /// Adds the blocks of `data` to `sum`, and moves `mask` on.
 #[inline(never)]
 pub fn hash(key: &Key, mask: &mut Block, sum: &mut Block, data: &[u8], short_block: ShortBlock) {
-    dispatch!(backend_for(key, data.len()), |lanes| {
+    dispatch!(key.backend_for(blocks_in(data.len())), |lanes| {
         let calls = &mut Calls::new();
         let mut mask_rows = lanes.rows(mask);
         let mut sum_rows = lanes.rows(sum);
-        hash::ask(lanes, key.p.rounds, calls, &mut mask_rows, &mut sum_rows, data, short_block);
+        hash::ask(lanes, key.p, calls, &mut mask_rows, &mut sum_rows, data, short_block);
         calls.run(lanes, key.p);
         hash::answer(lanes, calls, &mut sum_rows, data.len());
         *mask = mask_rows.store();
@@ -99,7 +103,7 @@ pub fn hash(key: &Key, mask: &mut Block, sum: &mut Block, data: &[u8], short_blo
 /// Whole blocks of an OPP message, and then its tail if there is one.
 #[inline(never)]
 pub fn opp_message(key: &Key, stored: &mut State<Block>, direction: Direction, buffer: &mut Buf<'_, '_>) {
-    dispatch!(backend_for(key, buffer.len()), |lanes| {
+    dispatch!(key.backend_for(blocks_in(buffer.len())), |lanes| {
         let mut pass = Pass::new(lanes, key, direction);
         let mut state = State::load(lanes, stored);
         pass.ask_message(&mut state, buffer.reborrow());
@@ -132,28 +136,18 @@ pub fn mro_masks(key: &Key, first_mask: &Block) -> [Block; 2] {
 #[inline(never)]
 pub fn mro_tag(key: &Key, first_mask: &Block, sum: &Block, lengths: [u64; 2]) -> Tag {
     dispatch!(key.chain_backend(), |lanes| {
-        let calls = &mut Calls::new();
-        mro::ask_tag(lanes, calls, lanes.rows(first_mask), lanes.rows(sum), lengths);
-        calls.run(lanes, key.p);
-        calls.answer().head().bytes()
+        let (mask, block) = mro::tag_call(lanes, lanes.rows(first_mask), lanes.rows(sum), lengths);
+        lanes.mem::<FORWARD>(key.p, &mask, &block).head().bytes()
     })
 }
 
 /// Ctr(`mask`, `tag`, ·), from byte `offset` of the message.
 #[inline(never)]
 pub fn counter(key: &Key, mask: &Block, tag: &[u8], offset: u64, buffer: &mut Buf<'_, '_>) {
-    dispatch!(backend_for(key, buffer.len()), |lanes| {
+    dispatch!(key.backend_for(blocks_in(buffer.len())), |lanes| {
         let calls = &mut Calls::new();
         let first = offset / BLOCK_LEN as u64;
-        counter::ask(
-            lanes,
-            key.p.rounds,
-            calls,
-            lanes.rows(mask),
-            array_at(tag, 0),
-            first,
-            buffer.reborrow(),
-        );
+        counter::ask(lanes, key.p, calls, lanes.rows(mask), array_at(tag, 0), first, buffer.reborrow());
         calls.run(lanes, key.p);
         counter::answer(lanes, calls, buffer.reborrow());
     });
@@ -208,17 +202,17 @@ pub fn duplex(key: &Key, direction: Direction, stored: &Block, buffer: &mut Buf<
 #[cfg(feature = "hazmat")]
 #[inline(never)]
 pub fn mem(rounds: usize, direction: Direction, mask: &Block, block: &mut [u8; BLOCK_LEN]) {
-    use crate::permutation::{FORWARD, INVERSE};
+    use crate::permutation::INVERSE;
 
     // It serves only to choose the back end.
     let key = &Key::new(&[0; 32], rounds, TAG_LEN);
     dispatch!(key.chain_backend(), |lanes| {
         let mask = lanes.rows(mask);
-        let mut blocks = mode::Secret::new([lanes.read(block, 0) ^ mask]);
-        match direction {
-            Direction::Seal => lanes.permute_all::<FORWARD>(key.p, &mut *blocks),
-            Direction::Open => lanes.permute_all::<INVERSE>(key.p, &mut *blocks),
-        }
-        (blocks[0] ^ mask).write(block, 0);
+        let input = lanes.read(block, 0);
+        let output = match direction {
+            Direction::Seal => lanes.mem::<FORWARD>(key.p, &mask, &input),
+            Direction::Open => lanes.mem::<INVERSE>(key.p, &mask, &input),
+        };
+        output.write(block, 0);
     });
 }

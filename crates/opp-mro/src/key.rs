@@ -1,7 +1,7 @@
 //! The key, and the blocks that the modes start from: `docs/spec/opp-mro.md`.
 
 use crate::{
-    backend::{self, BLOCK_LEN, Lanes, ROW_LEN},
+    backend::{self, Lanes, ROW_LEN},
     block::Rows,
     permutation::{FORWARD, Permutation, Permuter},
 };
@@ -54,11 +54,10 @@ impl Key {
         if self.p.latency == VectorLatency::OneCycle { self.backend } else { Backend::Portable }
     }
 
-    /// The back end for a message of OPP or MRO. With at most one block in all, it is a chain.
+    /// The back end for work of which this many calls can go side by side.
     #[inline]
-    pub fn backend_for(&self, job: &Job<'_>) -> Backend {
-        let blocks = job.header.len().div_ceil(BLOCK_LEN) + job.buffer.len().div_ceil(BLOCK_LEN);
-        if blocks <= 1 { self.chain_backend() } else { self.backend }
+    pub fn backend_for(&self, calls: usize) -> Backend {
+        if calls <= 1 { self.chain_backend() } else { self.backend }
     }
 
     /// N ‖ zeros(64) ‖ le64(R) ‖ le64(8t) ‖ K, whose permutation is L.

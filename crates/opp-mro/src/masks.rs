@@ -44,10 +44,12 @@ impl<R: Row> Rows<R> {
     /// φ: each word moves down one place, and the feedback comes in last.
     #[inline(always)]
     pub fn phi(self) -> Self {
-        let [a, b, c, d] = self.0;
-        let feedback = self.row_from(ROTATED.word).rotr(64 - ROTATED.bits)
-            ^ self.row_from(SHIFTED.word).shl(SHIFTED.bits);
-        Self([a.window(b, 1), b.window(c, 1), c.window(d, 1), d.window(feedback, 1)])
+        cpu::subroutine!({
+            let [a, b, c, d] = self.0;
+            let feedback = self.row_from(ROTATED.word).rotr(64 - ROTATED.bits)
+                ^ self.row_from(SHIFTED.word).shl(SHIFTED.bits);
+            Self([a.window(b, 1), b.window(c, 1), c.window(d, 1), d.window(feedback, 1)])
+        })
     }
 
     /// β = φ + 1.
@@ -86,6 +88,9 @@ const SPAN: usize = 2 * WORDS;
 ///
 /// φ only moves the words down, so mask i is words i to i + 15 of that sequence. Word w of `N` consecutive masks is
 /// then `N` consecutive words: a slice of masks is one plain load, and a new mask costs one new word.
+///
+/// The alignment is for its kernel's frame, whose spilled registers would otherwise straddle cache lines.
+#[repr(align(64))]
 pub struct Windows {
     words: Secret<[u64; TRACK + SPAN]>,
     start: usize,
@@ -104,6 +109,12 @@ impl Windows {
     #[inline(always)]
     pub fn first(&self) -> Block {
         Block(*array_at(&*self.words, self.start % TRACK))
+    }
+
+    /// Word 0 of each of the next `N` masks.
+    #[inline(always)]
+    pub fn first_words<L: Lanes<N>, const N: usize>(&self, lanes: L) -> L::Slice {
+        lanes.slice(*array_at(&*self.words, self.start % TRACK))
     }
 
     /// One half of each of `N` blocks, XOR that of the next `N` masks.

@@ -59,7 +59,7 @@ fn authenticate<L: Permuter<N>, const N: usize, const MOST: usize>(
             let header = (job.header, first_masks[index]);
             let message = (plaintext(job, direction), message_mask(first_masks[index]));
             for (data, mut mask) in [header, message] {
-                hash::ask(lanes, key.p.rounds, calls, &mut mask, &mut sum, data, ShortBlock::SameMask);
+                hash::ask(lanes, key.p, calls, &mut mask, &mut sum, data, ShortBlock::SameMask);
             }
             sums.push(sum);
         }
@@ -72,11 +72,18 @@ fn authenticate<L: Permuter<N>, const N: usize, const MOST: usize>(
 
     for index in 0..jobs.len() {
         let lengths = [jobs[index].header.len() as u64, jobs[index].buffer.len() as u64];
-        ask_tag(lanes, calls, first_masks[index], sums[index], lengths);
+        let (mask, block) = tag_call(lanes, first_masks[index], sums[index], lengths);
+        if N == 1 {
+            tags[index] = lanes.mem::<FORWARD>(key.p, &mask, &block).head().bytes();
+        } else {
+            calls.ask(mask, block);
+        }
     }
-    calls.run(lanes, key.p);
-    for index in 0..jobs.len() {
-        tags[index] = calls.answer().head().bytes();
+    if N > 1 {
+        calls.run(lanes, key.p);
+        for index in 0..jobs.len() {
+            tags[index] = calls.answer().head().bytes();
+        }
     }
 }
 
@@ -97,15 +104,14 @@ pub fn counter_mask<R: Row>(first_mask: Rows<R>) -> Rows<R> {
     first_mask.gamma()
 }
 
-/// T = Mem(δ(0, 2, 0), S ^ (zeros(112) ‖ le64(|A|) ‖ le64(|M|))).
+/// T = Mem(δ(0, 2, 0), S ^ (zeros(112) ‖ le64(|A|) ‖ le64(|M|))). Returns that call's mask and block.
 #[inline(always)]
-pub fn ask_tag<L: Lanes<N>, const N: usize>(
+pub fn tag_call<L: Lanes<N>, const N: usize>(
     lanes: L,
-    calls: &mut Calls<L::Row, FORWARD>,
     first_mask: Rows<L::Row>,
     mut sum: Rows<L::Row>,
     [header_len, message_len]: [u64; 2],
-) {
+) -> (Rows<L::Row>, Rows<L::Row>) {
     sum.0[3] = sum.0[3] ^ lanes.row([0, 0, header_len, message_len]);
-    calls.ask(first_mask.beta_squared(), sum);
+    (first_mask.beta_squared(), sum)
 }

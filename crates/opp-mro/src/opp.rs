@@ -119,17 +119,15 @@ impl<'k, L: Permuter<N>, const N: usize> Pass<'k, L, N> {
 
     #[inline(always)]
     pub fn run(&mut self) {
-        if N > 1 {
-            self.inverse_calls.run(self.lanes, self.key.p);
-        }
+        self.inverse_calls.run(self.lanes, self.key.p);
         self.calls.run(self.lanes, self.key.p);
     }
 
     /// auth ^= Mem(δ(i, 0, 0), A_i), and Mem(δ(h, 1, 0), pad1(A*)) for a tail. `mask` is the next δ(i, 0, 0).
     #[inline(always)]
     pub fn ask_header(&mut self, state: &mut State<Rows<L::Row>>, mask: &mut Rows<L::Row>, header: &[u8]) {
-        let rounds = self.key.p.rounds;
-        hash::ask(self.lanes, rounds, &mut self.calls, mask, &mut state.auth, header, ShortBlock::BetaOfMask);
+        let p = self.key.p;
+        hash::ask(self.lanes, p, &mut self.calls, mask, &mut state.auth, header, ShortBlock::BetaOfMask);
     }
 
     #[inline(always)]
@@ -141,72 +139,100 @@ impl<'k, L: Permuter<N>, const N: usize> Pass<'k, L, N> {
     #[inline(always)]
     pub fn ask_message(&mut self, state: &mut State<Rows<L::Row>>, mut buffer: Buf<'_, '_>) {
         let lanes = self.lanes;
+        let p = self.key.p;
         let in_strides = strides::len_of::<N>(buffer.len());
         if in_strides > 0 {
             let in_strides = take(&mut buffer, in_strides);
-            let rounds = self.key.p.rounds;
             let mut mask = state.mask.store();
             let sum = match self.direction {
-                Direction::Seal => strides::crypt::<L, N, FORWARD>(lanes, rounds, &mut mask, in_strides),
-                Direction::Open => strides::crypt::<L, N, INVERSE>(lanes, rounds, &mut mask, in_strides),
+                Direction::Seal => strides::crypt::<L, N, FORWARD>(lanes, p.rounds, &mut mask, in_strides),
+                Direction::Open => strides::crypt::<L, N, INVERSE>(lanes, p.rounds, &mut mask, in_strides),
             };
             state.mask = lanes.rows(&mask);
             state.sum ^= lanes.rows(&sum);
         }
 
-        let mut rest = buffer.get_in();
-        while N > 1 && rest.len() >= BLOCK_LEN {
-            let block = lanes.read(rest, 0);
+        while buffer.len() >= BLOCK_LEN {
+            let block = take(&mut buffer, BLOCK_LEN);
+            let input = lanes.read(block.get_in(), 0);
             if self.direction == Direction::Seal {
-                state.sum ^= block;
-                self.calls.ask(state.mask, block);
-            } else {
-                self.inverse_calls.ask(state.mask, block);
+                state.sum ^= input;
+            }
+            match (N, self.direction) {
+                (1, Direction::Seal) => {
+                    self.put_block(lanes.mem::<FORWARD>(p, &state.mask, &input), state, block)
+                }
+                (1, Direction::Open) => {
+                    self.put_block(lanes.mem::<INVERSE>(p, &state.mask, &input), state, block)
+                }
+                (_, Direction::Seal) => self.calls.ask(state.mask, input),
+                (_, Direction::Open) => self.inverse_calls.ask(state.mask, input),
             }
             state.mask = state.mask.phi();
-            rest = &rest[BLOCK_LEN..];
         }
 
-        if !rest.is_empty() {
+        if !buffer.is_empty() {
             state.mask = state.mask.beta();
-            self.calls.ask(state.mask, lanes.zero());
             if self.direction == Direction::Seal {
-                state.sum ^= lanes.read_padded(rest, PAD);
+                state.sum ^= lanes.read_padded(buffer.get_in(), PAD);
+            }
+            match N {
+                1 => self.put_tail(lanes.mem::<FORWARD>(p, &state.mask, &lanes.zero()), state, buffer),
+                _ => self.calls.ask(state.mask, lanes.zero()),
             }
         }
     }
 
     #[inline(always)]
     pub fn answer_message(&mut self, state: &mut State<Rows<L::Row>>, buffer: Buf<'_, '_>) {
+        if N == 1 {
+            return;
+        }
         let in_strides = strides::len_of::<N>(buffer.len());
         let (_, mut rest) = buffer.split_at(in_strides);
-        while N > 1 && rest.len() >= BLOCK_LEN {
-            let output;
-            if self.direction == Direction::Seal {
-                output = self.calls.answer();
-            } else {
-                output = self.inverse_calls.answer();
-                state.sum ^= output;
-            }
-            output.write(take(&mut rest, BLOCK_LEN).get_out(), 0);
+        while rest.len() >= BLOCK_LEN {
+            let output = match self.direction {
+                Direction::Seal => self.calls.answer(),
+                Direction::Open => self.inverse_calls.answer(),
+            };
+            self.put_block(output, state, take(&mut rest, BLOCK_LEN));
         }
-
         if !rest.is_empty() {
-            self.lanes.apply_stream(self.calls.answer(), rest.reborrow());
-            if self.direction == Direction::Open {
-                state.sum ^= self.lanes.read_padded(rest.get_out(), PAD);
-            }
+            let stream = self.calls.answer();
+            self.put_tail(stream, state, rest);
+        }
+    }
+
+    #[inline(always)]
+    fn put_block(&self, output: Rows<L::Row>, state: &mut State<Rows<L::Row>>, mut block: Buf<'_, '_>) {
+        output.write(block.get_out(), 0);
+        if self.direction == Direction::Open {
+            state.sum ^= output;
+        }
+    }
+
+    #[inline(always)]
+    fn put_tail(&self, stream: Rows<L::Row>, state: &mut State<Rows<L::Row>>, mut tail: Buf<'_, '_>) {
+        self.lanes.apply_stream(stream, tail.reborrow());
+        if self.direction == Direction::Open {
+            state.sum ^= self.lanes.read_padded(tail.get_out(), PAD);
         }
     }
 
     /// T = auth ^ Mem(δ(m, j, 1), sum), where j is 2, or 3 after a tail: either way, β² of the last mask.
     #[inline(always)]
     pub fn ask_tag(&mut self, state: &State<Rows<L::Row>>) {
-        self.calls.ask(state.mask.beta_squared(), state.sum);
+        if N > 1 {
+            self.calls.ask(state.mask.beta_squared(), state.sum);
+        }
     }
 
     #[inline(always)]
     pub fn answer_tag(&mut self, state: &State<Rows<L::Row>>) -> Tag {
-        (self.calls.answer().head() ^ state.auth.head()).bytes()
+        let output = match N {
+            1 => self.lanes.mem::<FORWARD>(self.key.p, &state.mask.beta_squared(), &state.sum),
+            _ => self.calls.answer(),
+        };
+        (output.head() ^ state.auth.head()).bytes()
     }
 }

@@ -58,34 +58,35 @@ fn mix<W: Words, const INVERTS: bool>([mut a, mut b, mut c, mut d]: [W; 4]) -> [
 const COLUMNS: usize = 0;
 const DIAGONALS: usize = 1;
 
-/// The four Gs of half a round, in `TURNS` turns of `IN_STEP` Gs that advance together.
+/// Where G number `g` finds its word of each row.
 #[inline(always)]
-fn mix_in_step<W: Words, const INVERTS: bool, const TURNS: usize, const IN_STEP: usize>(
-    words: &mut [W; 16],
-    skew: usize,
-) {
-    /// Where G number `g` finds its word of this row.
-    #[inline(always)]
-    fn place(g: usize, row: usize, skew: usize) -> usize {
-        4 * row + (g + row * skew) % 4
-    }
+fn places(g: usize, skew: usize) -> [usize; 4] {
+    [g, 4 + (g + skew) % 4, 8 + (g + 2 * skew) % 4, 12 + (g + 3 * skew) % 4]
+}
 
-    unrolled!(for turn in 0..TURNS {
-        let mut rows = [Several([words[0]; IN_STEP]); 4];
-        unrolled!(for g in 0..IN_STEP {
-            let g_number = turn * IN_STEP + g;
-            rows[0].0[g] = words[place(g_number, 0, skew)];
-            rows[1].0[g] = words[place(g_number, 1, skew)];
-            rows[2].0[g] = words[place(g_number, 2, skew)];
-            rows[3].0[g] = words[place(g_number, 3, skew)];
+/// The four Gs of half a round, one after another.
+#[inline(always)]
+fn mix_in_turn<W: Words, const INVERTS: bool>(words: &mut [W; 16], skew: usize) {
+    unrolled!(for g in 0..4 {
+        let [a, b, c, d] = places(g, skew);
+        [words[a], words[b], words[c], words[d]] =
+            mix::<_, INVERTS>([words[a], words[b], words[c], words[d]]);
+    });
+}
+
+/// The same with all four advancing together, as one G on wider words.
+#[inline(always)]
+fn mix_in_step<W: Words, const INVERTS: bool>(words: &mut [W; 16], skew: usize) {
+    let mut rows = [Several([words[0]; 4]); 4];
+    unrolled!(for g in 0..4 {
+        unrolled!(for row in 0..4 {
+            rows[row].0[g] = words[places(g, skew)[row]];
         });
-        rows = mix::<_, INVERTS>(rows);
-        unrolled!(for g in 0..IN_STEP {
-            let g_number = turn * IN_STEP + g;
-            words[place(g_number, 0, skew)] = rows[0].0[g];
-            words[place(g_number, 1, skew)] = rows[1].0[g];
-            words[place(g_number, 2, skew)] = rows[2].0[g];
-            words[place(g_number, 3, skew)] = rows[3].0[g];
+    });
+    rows = mix::<_, INVERTS>(rows);
+    unrolled!(for g in 0..4 {
+        unrolled!(for row in 0..4 {
+            words[places(g, skew)[row]] = rows[row].0[g];
         });
     });
 }
@@ -98,9 +99,9 @@ pub fn permute_slices<W: Words, const INVERTS: bool>(rounds: u8, slices: &mut [W
         unrolled!(for half in 0..2 {
             // The inverse's steps depend less on each other, and gain nothing from going in step.
             if const { W::IN_STEP && !INVERTS } {
-                mix_in_step::<W, INVERTS, 1, 4>(slices, skews[half]);
+                mix_in_step::<W, INVERTS>(slices, skews[half]);
             } else {
-                mix_in_step::<W, INVERTS, 4, 1>(slices, skews[half]);
+                mix_in_turn::<W, INVERTS>(slices, skews[half]);
             }
         });
     }
@@ -153,6 +154,7 @@ fn permute_words<L: Lanes<N>, const N: usize, const INVERTS: bool>(
 }
 
 /// Permutes the first `N` blocks, or all if there are fewer, a lane each.
+#[allow(dead_code, reason = "some targets have no lanes")]
 #[inline(always)]
 fn permute_in_lanes<L: Lanes<N>, const N: usize, const INVERTS: bool>(
     lanes: L,
@@ -196,6 +198,25 @@ pub trait Permuter<const N: usize>: Lanes<N> {
             permute_rows::<_, 1, FORWARD>(p.rounds, &mut blocks);
         }
         blocks[0]
+    }
+
+    /// Mem(`mask`, `block`) = P(`block` ^ `mask`) ^ `mask`, or its inverse, at once.
+    #[inline(always)]
+    fn mem<const INVERTS: bool>(
+        self,
+        p: Permutation,
+        mask: &Rows<Self::Row>,
+        block: &Rows<Self::Row>,
+    ) -> Rows<Self::Row> {
+        cpu::subroutine!({
+            let mut blocks = [*block ^ *mask];
+            if INVERTS {
+                self.permute_apart::<INVERSE>(p, &mut blocks);
+            } else {
+                blocks[0] = self.permute(p, blocks[0]);
+            }
+            blocks[0] ^ *mask
+        })
     }
 
     /// Permutes any number of independent blocks.

@@ -14,10 +14,10 @@ use cpu::{
     unrolled,
 };
 
-/// The bytes of `len` that fill whole strides.
+/// The bytes of `len` that go in strides. A small device has none, since each loop holds a copy of the permutation.
 #[inline(always)]
 pub fn len_of<const N: usize>(len: usize) -> usize {
-    len - len % (N * BLOCK_LEN)
+    if cpu::IS_SMALL_DEVICE { 0 } else { len - len % (N * BLOCK_LEN) }
 }
 
 /// Mem on a stride, but for the masks on its output.
@@ -91,19 +91,28 @@ pub fn hash<L: Lanes<N>, const N: usize>(
         let mut masks = Windows::new(mask);
         // The sum stays sliced until the end, so each stride is transposed only once.
         let mut sums = [lanes.slice([0; N]); 16];
+        let mut first_words = lanes.slice([0; N]);
         while strides.len() >= N * BLOCK_LEN {
             let slices =
                 permute_masked::<L, N, FORWARD>(lanes, rounds, &mut masks, &strides[..N * BLOCK_LEN]);
-            unrolled!(for half in 0..2 {
-                let outputs = masks.apply(lanes, *array_at(&slices, 8 * half), half);
-                unrolled!(for word in 0..8 {
-                    sums[8 * half + word] = sums[8 * half + word] ^ outputs[word];
-                });
+            unrolled!(for word in 0..16 {
+                sums[word] = sums[word] ^ slices[word];
             });
+            first_words = first_words ^ masks.first_words(lanes);
             masks.advance::<N>();
             strides = &strides[N * BLOCK_LEN..];
         }
-        *mask = masks.first();
+        let first_mask = core::mem::replace(mask, masks.first());
+
+        // The masks on the outputs go in last. Word w + 1 of a mask is word w of the next, so the sum of all their
+        // words w + 1 is that of their words w, without the first mask's and with that of the mask that follows them.
+        let mut mask_words = first_words;
+        unrolled!(for word in 0..16 {
+            sums[word] = sums[word] ^ mask_words;
+            let mut ends = [0; N];
+            ends[0] = first_mask.0[word] ^ mask.0[word];
+            mask_words = mask_words ^ lanes.slice(ends);
+        });
 
         let mut sum = lanes.zero();
         unrolled!(for row in 0..4 {
