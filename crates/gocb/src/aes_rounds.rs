@@ -111,9 +111,13 @@ impl<const ROUNDS: usize> Generator for AesRounds<ROUNDS> {
         cursor: &'a mut Cursor,
         part: Part,
         done: u64,
+        count: u64,
     ) -> impl Masks<C> {
         // The loop gets a copy. A reference would keep the whole of the caller's state out of registers.
-        Linear::new(cipher, Counting { key: self, cursor: *cursor, part }, done)
+        let masks = Linear::new(cipher, Counting { key: self, cursor: *cursor, part }, done);
+        // The F of what follows is asked for now, so that its cipher call overlaps the loop.
+        cursor.key_of(cipher, (done + count) / Self::CHUNK_BLOCKS);
+        masks
     }
 
     #[inline(always)]

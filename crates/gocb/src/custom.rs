@@ -99,7 +99,14 @@ impl<G: MaskGenerator> Generator for Custom<G> {
     }
 
     #[inline(always)]
-    fn masks<'a, C: Cipher>(&'a self, _: C, state: &'a mut G::State, part: Part, done: u64) -> impl Masks<C> {
+    fn masks<'a, C: Cipher>(
+        &'a self,
+        _: C,
+        state: &'a mut G::State,
+        part: Part,
+        done: u64,
+        _: u64,
+    ) -> impl Masks<C> {
         OneByOne { generator: self, state, part, done }
     }
 

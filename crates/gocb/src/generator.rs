@@ -46,13 +46,14 @@ pub trait Generator: Clone + Send + Sync {
     /// Begins a message.
     fn cursor<C: Cipher>(&self, cipher: C, nonce: &[u8]) -> Self::Cursor;
 
-    /// The masks of the whole blocks, from number `done` + 1 on.
+    /// The masks of `count` whole blocks, from number `done` + 1 on.
     fn masks<'a, C: Cipher>(
         &'a self,
         cipher: C,
         cursor: &'a mut Self::Cursor,
         part: Part,
         done: u64,
+        count: u64,
     ) -> impl Masks<C>;
 
     /// Any one mask.

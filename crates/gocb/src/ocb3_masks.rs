@@ -89,6 +89,7 @@ impl Generator for Ocb3Masks {
         offset_0: &'a mut Block,
         part: Part,
         done: u64,
+        _: u64,
     ) -> impl Masks<C> {
         Linear::new(cipher, GrayCode { key: self, origin: origin(*offset_0, part) }, done)
     }

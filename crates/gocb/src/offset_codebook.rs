@@ -16,10 +16,12 @@ pub fn whole<C: Cipher, G: Generator>(
     direction: Direction,
     job: &mut Job<'_>,
 ) -> Block {
-    let mut state = State::new(generator.cursor(cipher, job.nonce));
-    state.end_header(cipher, generator, job.header);
-    state.crypt(cipher, generator, direction, job.buffer.reborrow());
-    state.tag(cipher, generator)
+    cpu::subroutine!({
+        let mut state = State::new(generator.cursor(cipher, job.nonce));
+        state.end_header(cipher, generator, job.header);
+        state.crypt(cipher, generator, direction, job.buffer.reborrow());
+        state.tag(cipher, generator)
+    })
 }
 
 /// A message in progress.
@@ -45,9 +47,10 @@ impl<G: Generator> State<G> {
     #[inline(always)]
     pub fn absorb<C: Cipher>(&mut self, cipher: C, generator: &G, blocks: &[u8]) {
         if !blocks.is_empty() {
-            let masks = generator.masks(cipher, &mut self.cursor, Part::Header, self.done);
+            let count = (blocks.len() / BLOCK_LEN) as u64;
+            let masks = generator.masks(cipher, &mut self.cursor, Part::Header, self.done, count);
             self.auth ^= cipher.masked_sum(masks, blocks).0;
-            self.done += (blocks.len() / BLOCK_LEN) as u64;
+            self.done += count;
         }
     }
 
@@ -90,7 +93,7 @@ impl<G: Generator> State<G> {
         // C_i = E(M_i ^ mask(i, 0)) ^ mask(i, 0).
         let count = buffer.len() / BLOCK_LEN;
         let blocks = take(&mut buffer, count * BLOCK_LEN);
-        let masks = generator.masks(cipher, &mut self.cursor, Part::Message, self.done);
+        let masks = generator.masks(cipher, &mut self.cursor, Part::Message, self.done, count as u64);
         self.sum ^= match direction {
             Direction::Seal => cipher.masked_crypt(ENCRYPT_AND_SUM_INPUTS, masks, blocks).0,
             Direction::Open => cipher.masked_crypt(DECRYPT_AND_SUM_OUTPUTS, masks, blocks).0,

@@ -28,7 +28,11 @@ pub fn run<'a, V: Vector, M: Masks<Aes<'a, V>>, S: Step>(
     mut work: S,
 ) -> (Block, M) {
     if work.remaining() >= STRIDE * V::LEN {
-        return cpu::enter!(aes.token, run_long(aes, masks, work));
+        // Returned by value, the result would live in that kernel's slot in memory, on the short path too.
+        let mut result = None;
+        let slot = &mut result;
+        cpu::enter!(aes.token, *slot = Some(run_long(aes, masks, work)));
+        return result.expect("the kernel has filled it");
     }
     let mut sum = aes.splat(Block::ZERO);
     while work.remaining() >= BLOCK_LEN {

@@ -93,10 +93,13 @@ fn hop<F: Field, V: Vector>(blocks: V, steps: usize) -> V {
 
 #[inline(always)]
 fn hop_bits<F: Field, V: Vector>(blocks: V, steps: usize) -> V {
-    // Each half's top bits. The lower half's move into the upper, and the upper half's are the overflow.
-    let carries = blocks.shift_halves_down(64 - steps as u32);
-    let shifted = blocks.shift_halves_up(steps as u32) ^ carries.shift_bytes(8);
-    shifted ^ times_mu::<F, V>(carries)
+    carry::<F, V>(blocks.shift_halves_up(steps as u32), blocks.shift_halves_down(64 - steps as u32))
+}
+
+/// Puts back the bits that left each shifted half. The lower half's go into the upper, and the upper's are the overflow.
+#[inline(always)]
+fn carry<F: Field, V: Vector>(shifted: V, carries: V) -> V {
+    shifted ^ carries.shift_bytes(8) ^ times_mu::<F, V>(carries)
 }
 
 /// The upper half of each block, times μ's lower terms. Over bits, α is 1.
@@ -147,8 +150,13 @@ impl<F: Field, V: Vector> TowerMasks<F, V> {
     pub fn new(token: V::Token, first: Block) -> Self {
         const ODD_BLOCKS: &[u8] =
             [[0; BLOCK_LEN], [0xff; BLOCK_LEN], [0; BLOCK_LEN], [0xff; BLOCK_LEN]].as_flattened();
-        // Blocks 1 and 3 take one step, and then blocks 2 and 3 take two.
         let mut anchor = V::splat(token, first);
+        if F::HOPS_FAR
+            && let Some([shifted, carries]) = anchor.shift_halves_by_place()
+        {
+            return Self { anchor: carry::<F, V>(shifted, carries), taken: 0, field: PhantomData };
+        }
+        // Blocks 1 and 3 take one step, and then blocks 2 and 3 take two.
         if V::BLOCKS > 1 {
             let change = anchor ^ step::<F, V>(anchor, 1);
             anchor = anchor ^ (change & V::load(token, ODD_BLOCKS, 0));

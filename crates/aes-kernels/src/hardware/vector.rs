@@ -67,6 +67,12 @@ pub trait Vector: Copy + BitXor<Output = Self> + BitAnd<Output = Self> {
         None
     }
 
+    /// Each 64-bit half of block i shifted up by i bits, and the bits that left it, if one instruction can do each.
+    #[inline(always)]
+    fn shift_halves_by_place(self) -> Option<[Self; 2]> {
+        None
+    }
+
     /// Moves each block's bytes to higher places, or for a negative count to lower ones.
     #[inline(always)]
     fn shift_bytes(self, count: i32) -> Self {

@@ -366,6 +366,16 @@ impl_vector!(Zmm {
     fn by_top_nibble(self, word_bits: u32, table: &[u8; 128]) -> Option<Self> {
         Some(self.look_up_top_nibble(word_bits, table))
     }
+
+    #[inline(always)]
+    fn shift_halves_by_place(self) -> Option<[Self; 2]> {
+        // SAFETY: `self` proves AVX-512.
+        unsafe {
+            let places = _mm512_setr_epi64(0, 0, 1, 1, 2, 2, 3, 3);
+            let complements = _mm512_sub_epi64(_mm512_set1_epi64(64), places);
+            Some([Self(_mm512_sllv_epi64(self.0, places)), Self(_mm512_srlv_epi64(self.0, complements))])
+        }
+    }
 });
 
 impl Zmm {
