@@ -1,12 +1,15 @@
 //! The multiples of L = F(0, 0) in Δ(i, j) = F(pad(N), 0) ^ (16·gray(i) + j)·L: `docs/spec/pomd.md`.
 
 use crate::block::{Block, Size};
+use cpu::IS_SMALL_DEVICE;
 
 /// The low bits of the factor, which j takes.
 const J_BITS: usize = 4;
 
-/// The doublings in the table. One step in 256 needs a further one, and makes it on the spot.
-const TABULATED: usize = J_BITS + 8;
+/// The doublings in the table: all that the longest inputs need, which take under 2^47 calls. A small device keeps
+/// fewer, and makes a further one on the spot once in 256 steps. Elsewhere that call would push the chain's input out of
+/// its registers.
+const TABULATED: usize = J_BITS + if IS_SMALL_DEVICE { 8 } else { 47 };
 
 /// 2^k·L for each small k.
 #[derive(Clone)]
@@ -25,20 +28,22 @@ impl<S: Size> Multiples<S> {
     /// `j`·L, for a public `j` under 16.
     #[inline(always)]
     pub fn times(&self, j: u8) -> Block<S> {
-        let mut product = Block::ZERO;
-        cpu::unrolled!(for k in 0..J_BITS {
-            if j >> k & 1 == 1 {
-                product = product ^ self.0[k];
-            }
-        });
-        product
+        cpu::subroutine!({
+            let mut product = Block::ZERO;
+            cpu::unrolled!(for k in 0..J_BITS {
+                if j >> k & 1 == 1 {
+                    product = product ^ self.0[k];
+                }
+            });
+            product
+        })
     }
 
     /// Δ(i - 1, j) ^ Δ(i, j) = 16·2^ntz(i)·L, for i from 1.
     #[inline(always)]
     pub fn step(&self, i: u64) -> Block<S> {
         let k = J_BITS + i.trailing_zeros() as usize;
-        if k < TABULATED { self.0[k] } else { self.far_doubling(k) }
+        if IS_SMALL_DEVICE && k >= TABULATED { self.far_doubling(k) } else { self.0[k] }
     }
 
     #[cold]
