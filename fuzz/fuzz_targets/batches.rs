@@ -88,7 +88,8 @@ libfuzzer_sys::fuzz_target!(|case: Case| {
     }
 
     let mut verdicts = vec![Ok(()); packets.len()];
-    let overall = cipher.open_batch(&mut Vec::from_iter(packets.iter_mut().map(Packet::parts)), &mut verdicts);
+    let overall =
+        cipher.open_batch(&mut Vec::from_iter(packets.iter_mut().map(Packet::parts)), &mut verdicts);
     assert_eq!(overall.is_err(), shapes.iter().any(|shape| shape.forged.is_some()), "{label}");
     for index in 0..packets.len() {
         assert_eq!(verdicts[index].is_err(), shapes[index].forged.is_some(), "{label}");

@@ -104,7 +104,9 @@ impl Case {
                 Mutation::Ciphertext(flip) => flip.apply(&mut received.sealed.ct),
                 Mutation::Tag(flip) => flip.apply(&mut received.sealed.tag),
                 Mutation::HeaderLength(len) => received.header = resized(&subject, &sent.header, *len),
-                Mutation::CiphertextLength(len) => received.sealed.ct = resized(&subject, &sent.sealed.ct, *len),
+                Mutation::CiphertextLength(len) => {
+                    received.sealed.ct = resized(&subject, &sent.sealed.ct, *len)
+                }
             }
         }
         assert_eq!(self.open(&subject, &received), (received == sent).then_some(data), "{}", subject.label);

@@ -68,4 +68,3 @@ pub fn cut<'a>(mut bytes: &'a [u8], lengths: &[Length]) -> Vec<&'a [u8]> {
     pieces.push(bytes);
     pieces
 }
-

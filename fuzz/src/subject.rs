@@ -36,7 +36,8 @@ fn kept<T: ?Sized, V: 'static>(entry: &Entry<T>, label: &str, build: impl FnOnce
     if !is_lae(entry) {
         return Rc::new(build());
     }
-    let value = KEPT.with_borrow_mut(|all| all.entry(label.to_owned()).or_insert_with(|| Rc::new(build())).clone());
+    let value =
+        KEPT.with_borrow_mut(|all| all.entry(label.to_owned()).or_insert_with(|| Rc::new(build())).clone());
     value.downcast().expect("a label names one type")
 }
 
@@ -51,7 +52,11 @@ pub struct Choice {
 
 impl Choice {
     /// Chooses among the entries that are `wanted`.
-    pub fn among<T: ?Sized>(&self, entries: &'static [Entry<T>], wanted: impl Fn(&Entry<T>) -> bool) -> Subject<T> {
+    pub fn among<T: ?Sized>(
+        &self,
+        entries: &'static [Entry<T>],
+        wanted: impl Fn(&Entry<T>) -> bool,
+    ) -> Subject<T> {
         let entries: Vec<_> = entries.iter().filter(|entry| wanted(entry)).collect();
         assert!(!entries.is_empty(), "the catalog has no type for this target");
         let entry = entries[usize::from(self.entry) % entries.len()];

@@ -63,7 +63,8 @@ pub static SCHEMES: &[Scheme] = &schemes![
 ];
 
 #[cfg(feature = "generic-field")]
-pub static GENERIC: &[Scheme] = &schemes![masked_aead::dae::Dae<masked_aead::dae::aes::Aes128, masked_aead::dae::Type1>];
+pub static GENERIC: &[Scheme] =
+    &schemes![masked_aead::dae::Dae<masked_aead::dae::aes::Aes128, masked_aead::dae::Type1>];
 
 #[inline(always)]
 fn keyed<S: KeyInit>(key: &[u8]) -> S {

@@ -16,7 +16,8 @@ fn secrets_of(scheme: &Scheme, key: &[u8], other_key: &[u8]) -> HashSet<Vec<u8>>
     let ours = (scheme.keyed_bytes)(key);
     let others = (scheme.keyed_bytes)(other_key);
     // Flags, pointers and padding agree in most of their bytes.
-    let is_secret = |(ours, others): &(&[u8], &[u8])| ours.iter().zip(*others).filter(|(a, b)| a == b).count() < 4;
+    let is_secret =
+        |(ours, others): &(&[u8], &[u8])| ours.iter().zip(*others).filter(|(a, b)| a == b).count() < 4;
     let derived = ours.chunks_exact(UNIT).zip(others.chunks_exact(UNIT)).filter(is_secret);
     derived.map(|(ours, _)| ours).chain(key.chunks(UNIT)).map(<[u8]>::to_vec).collect()
 }
