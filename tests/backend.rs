@@ -1,6 +1,7 @@
 //! Each crate takes the best back end that the CPU has, with no flags.
 
 #![cfg(not(any(
+    masked_aead_backend = "compact",
     masked_aead_backend = "portable",
     masked_aead_backend = "aesni",
     masked_aead_backend = "avx2",

@@ -16,7 +16,7 @@ pub enum Tier {
 }
 
 impl Tier {
-    const CONFIGURED: Self = if cfg!(any(masked_aead_backend = "compact", masked_aead_backend = "portable")) {
+    const CONFIGURED: Self = if crate::IS_SMALL_DEVICE || cfg!(masked_aead_backend = "portable") {
         Self::Portable
     } else if cfg!(masked_aead_backend = "aesni") {
         Self::AesNi
