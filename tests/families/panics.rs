@@ -8,7 +8,7 @@ use aes::{
     },
 };
 use masked_aead::{
-    aead::{KeyInit, Nonce},
+    aead::{AeadInOut, KeyInit, Nonce},
     batch::{Batch, Packet},
     dae::Daead,
     gocb::{Ocb3, staged::Start},
@@ -114,4 +114,32 @@ fn the_buffer_holds_ciphertext_or_zeros() {
     check::<Paead1<Failing>>();
     check::<Paead2<Failing>>();
     check::<Daead<Failing>>();
+}
+
+#[test]
+fn a_packet_that_a_panic_wiped_has_no_good_verdict() {
+    CALLS_LEFT.set(usize::MAX);
+    let cipher = Ocb3::<Failing>::from(Failing(Aes128::new(&[7; 16].into())));
+    let plaintext = pattern(100, 1);
+    let mut ciphertext = plaintext.clone();
+    let tag = cipher.encrypt_inout_detached(&Default::default(), HEADER, ciphertext.as_mut_slice().into());
+
+    for calls in 0.. {
+        let mut buffers = [(); 4].map(|()| ciphertext.clone());
+        let mut packets = buffers.each_mut().map(|buffer| Packet {
+            nonce: Default::default(),
+            associated_data: HEADER,
+            buffer: buffer.as_mut_slice().into(),
+            tag: tag.unwrap(),
+        });
+        // Putting its ciphertext back calls the cipher after the others have passed.
+        packets[3].tag[0] ^= 1;
+        let mut verdicts = [Ok(()); 4];
+        CALLS_LEFT.set(calls);
+        let outcome = catch_unwind(AssertUnwindSafe(|| cipher.decrypt_batch(&mut packets, &mut verdicts)));
+        assert_eq!(verdicts.map(|verdict| verdict.is_ok()), buffers.map(|buffer| buffer == plaintext));
+        if outcome.is_ok() {
+            return assert_eq!(verdicts.map(|verdict| verdict.is_ok()), [true, true, true, false]);
+        }
+    }
 }

@@ -110,12 +110,15 @@ fn open_in_lanes<M: Whole, S: AeadCore>(mode: &M, group: &mut [Packet<'_, S>], v
     let tags = &mut tags[..group.len()];
     let mut jobs = ArrayVec::<_, GROUP>::new();
     jobs.extend(group.iter_mut().map(|packet| job(packet, Direction::Open)));
+    // A panic wipes the whole group, so no verdict leaves before the last is known.
+    let mut reached = [Err(Error); GROUP];
     let unverified = WipedOnPanic(&mut jobs);
     mode.batch(Direction::Open, unverified.0, tags);
-    for ((job, computed), verdict) in unverified.0.iter_mut().zip(&*tags).zip(verdicts) {
+    for ((job, computed), verdict) in unverified.0.iter_mut().zip(&*tags).zip(&mut reached) {
         // Restating the length lets the compiler unroll the comparison.
         job.received_tag = &job.received_tag[..size_of::<aead::Tag<S>>()];
         *verdict = verdict::judge(mode, job, computed);
     }
     unverified.keep();
+    verdicts.copy_from_slice(&reached[..verdicts.len()]);
 }
