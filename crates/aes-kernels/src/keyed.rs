@@ -17,8 +17,8 @@ impl<C: BlockCipherEncrypt<BlockSize = U16>> Forward for C {}
 pub trait Invertible: Forward + BlockCipherDecrypt {}
 impl<C: Forward + BlockCipherDecrypt> Invertible for C {}
 
-/// The stack that setting up an AES key and a mode's constants takes in an optimised build, and so must clear.
-pub const KEY_SETUP_STACK: usize = if cpu::IS_SMALL_DEVICE { 2 << 10 } else { 8 << 10 };
+/// The stack that an AES mode takes in an optimised build, to set up a key or for one call, and so must clear.
+pub const CLEARED_STACK: usize = if cpu::IS_SMALL_DEVICE { 2 << 10 } else { 8 << 10 };
 
 #[inline]
 pub(crate) fn best() -> Backend {

@@ -19,7 +19,7 @@ mod portable;
 
 pub use block::{BLOCK_LEN, Block};
 pub use cipher::*;
-pub use keyed::{Engine, Forward, Invertible, KEY_SETUP_STACK, Keyed, backend};
+pub use keyed::{CLEARED_STACK, Engine, Forward, Invertible, Keyed, backend};
 
 #[doc(hidden)]
 pub use cpu::{Portable, enter};

@@ -131,7 +131,7 @@ impl<C: Cipher, P: Progression> Masks<C> for Linear<P> {
         let blocks = STRIDE * C::BLOCKS;
         // Rounding down changes nothing, but shows the compiler that the loads are in bounds.
         let place = self.done as usize % RUN / blocks * blocks;
-        let mut masks = [cipher.splat(self.base); STRIDE];
+        let mut masks = cpu::repeat::<_, STRIDE>(cipher.splat(self.base));
         masks[STRIDE - 1] = self.advance(cipher, blocks, C::BLOCKS);
         unrolled!(for index in 0..STRIDE {
             masks[index] = self.masks_at(cipher, masks[index], place + index * C::BLOCKS);

@@ -7,11 +7,14 @@ use crate::{
 use aead::{AeadCore, Key, KeyInit, KeySizeUser, Nonce, array::typenum::Unsigned};
 use core::{fmt, marker::PhantomData};
 use hkdf::Hkdf;
-use mode::Secret;
+use mode::{Secret, without_residue};
 use sha2::Sha512;
 use zeroize::ZeroizeOnDrop;
 
 const INFO_PREFIX: &[u8] = b"c2sp.org/chunked-encryption@v1+";
+
+/// The stack that HKDF takes in an optimised build, and so must clear: its states are as good as the key.
+const HKDF_STACK: usize = 4 << 10;
 
 /// A key that seals any number of messages, each under a key of its own.
 ///
@@ -28,13 +31,17 @@ impl<S: Suite> KeySizeUser for Chunked<S> {
 impl<S: Suite> KeyInit for Chunked<S> {
     fn new(key: &Key<Self>) -> Self {
         const { suite::assert_valid::<S>() };
-        // `hkdf` refuses a key under 64 bytes. HMAC pads its key with zeros to SHA-512's block of 128 anyway
-        // (RFC 2104, section 2), so doing that first changes nothing.
-        let mut padded = Secret::new([0; MAX_KEY_LEN]);
-        padded[..key.len()].copy_from_slice(key);
-        let hkdf = Hkdf::from_prk(&*padded).expect("the padded key is longer than a hash");
-        Self { hkdf: Secret::new(hkdf), suite: PhantomData }
+        without_residue::<_, HKDF_STACK>(|| {
+            // `hkdf` refuses a key under 64 bytes. HMAC pads its key with zeros to SHA-512's block of 128 anyway
+            // (RFC 2104, section 2), so doing that first changes nothing.
+            let mut padded = Secret::new([0; MAX_KEY_LEN]);
+            padded[..key.len()].copy_from_slice(key);
+            let hkdf = Hkdf::from_prk(&*padded).expect("the padded key is longer than a hash");
+            Self { hkdf: Secret::new(hkdf), suite: PhantomData }
+        })
     }
+
+    mode::new_from_slice!(HKDF_STACK);
 }
 
 impl<S: Suite> Chunked<S> {
@@ -48,8 +55,8 @@ impl<S: Suite> Chunked<S> {
         let nonce_len = <S::Aead as AeadCore>::NonceSize::USIZE;
         let mut room = Secret::new([0; MAX_KEY_LEN + MAX_NONCE_LEN + COMMITMENT_LEN]);
         let output = &mut room[..key_len + nonce_len + COMMITMENT_LEN];
-        self.hkdf
-            .expand_multi_info(&[INFO_PREFIX, S::NAME.as_bytes(), &[NAME_END], salt, context], output)
+        let info = [INFO_PREFIX, S::NAME.as_bytes(), &[NAME_END], salt, context];
+        without_residue::<_, HKDF_STACK>(|| self.hkdf.expand_multi_info(&info, output))
             .expect("HKDF gives up to 255 hashes");
 
         let (key, rest) = output.split_at(key_len);

@@ -1,5 +1,6 @@
 #![no_std]
 #![doc = include_str!("../README.md")]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 
 #[cfg(feature = "alloc")]
@@ -35,10 +36,18 @@ pub use stream::blocking::{Reader, Writer};
 pub use suite::Suite;
 
 /// Chunked encryption with AES-128 in OCB3.
+///
+/// The key has 16 bytes and each chunk's tag 16. There is no nonce to supply. The [crate's page](crate) has an example.
 pub type ChunkedAes128Ocb3 = Chunked<Aes128Ocb3>;
 /// Chunked encryption with AES-256 in OCB3.
+///
+/// The key has 32 bytes and each chunk's tag 16. There is no nonce to supply. The [crate's page](crate) has an example.
 pub type ChunkedAes256Ocb3 = Chunked<Aes256Ocb3>;
 /// Chunked encryption with OPP, for machines without AES instructions. Its name is outside C2SP.
+///
+/// The key has 32 bytes and each chunk's tag 32. There is no nonce to supply. The [crate's page](crate) has an example.
 pub type ChunkedOpp6 = Chunked<Opp6>;
 /// Chunked encryption with MRO, which best survives a repeated salt. Its name is outside C2SP.
+///
+/// The key has 32 bytes and each chunk's tag 32. There is no nonce to supply. The [crate's page](crate) has an example.
 pub type ChunkedMro6 = Chunked<Mro6>;

@@ -22,7 +22,7 @@ pub use residue::{SecretKey, without_residue};
 pub use space::{IS_SMALL_DEVICE, SAVES_FLASH, call_or_inline};
 pub use tier::{Tier, VectorLatency};
 pub use token::*;
-pub use unroll::unroll;
+pub use unroll::{repeat, unroll};
 
 /// The bytes that a kernel reads and writes, in place or not.
 pub type Buf<'i, 'o> = inout::InOutBuf<'i, 'o, u8>;

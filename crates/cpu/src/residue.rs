@@ -34,12 +34,15 @@ fn clear_stack<const LEN: usize>() {
     zeroize::optimization_barrier(&zeros);
 }
 
-/// A keyed object. It is a [`Secret`] whose drop also clears the vector registers, where its last use left round keys.
+/// A keyed object: a [`Secret`] whose drop also clears what using it left behind. That is the vector registers, and the
+/// `STACK` bytes below the dropping frame, where kernels spill round keys and masks.
+///
+/// Clearing after each call would reach every frame, but would take longer than a packet does.
 #[derive(Clone)]
 #[repr(transparent)]
-pub struct SecretKey<T>(Secret<T>);
+pub struct SecretKey<T, const STACK: usize>(Secret<T>);
 
-impl<T> SecretKey<T> {
+impl<T, const STACK: usize> SecretKey<T, STACK> {
     /// Takes the value.
     #[inline(always)]
     pub const fn new(value: T) -> Self {
@@ -47,7 +50,7 @@ impl<T> SecretKey<T> {
     }
 }
 
-impl<T> Deref for SecretKey<T> {
+impl<T, const STACK: usize> Deref for SecretKey<T, STACK> {
     type Target = T;
 
     #[inline(always)]
@@ -56,16 +59,17 @@ impl<T> Deref for SecretKey<T> {
     }
 }
 
-impl<T> DerefMut for SecretKey<T> {
+impl<T, const STACK: usize> DerefMut for SecretKey<T, STACK> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut T {
         &mut self.0
     }
 }
 
-impl<T> Drop for SecretKey<T> {
+impl<T, const STACK: usize> Drop for SecretKey<T, STACK> {
     #[inline]
     fn drop(&mut self) {
+        clear_stack::<STACK>();
         clear_vector_registers();
     }
 }

@@ -5,6 +5,7 @@
 //! kernels ask for it, and get it except where it would only cost space.
 
 use crate::space::FAVOURS_SPEED;
+use core::mem::MaybeUninit;
 
 /// Calls `body` with each number under `COUNT`. [`unrolled!`](crate::unrolled) writes this as a loop.
 ///
@@ -22,6 +23,22 @@ pub fn unroll<const COUNT: usize>(mut body: impl FnMut(usize)) {
             body(index);
         }
     }
+}
+
+/// `[value; COUNT]`, which is itself a loop unless `value` is a constant.
+#[inline(always)]
+pub fn repeat<T: Copy, const COUNT: usize>(value: T) -> [T; COUNT] {
+    if const { !FAVOURS_SPEED } {
+        return [value; COUNT];
+    }
+    let mut copies = MaybeUninit::<[T; COUNT]>::uninit();
+    let first = copies.as_mut_ptr().cast::<T>();
+    // SAFETY: each index is within the array.
+    crate::unrolled!(for index in 0..COUNT {
+        unsafe { first.add(index).write(value) }
+    });
+    // SAFETY: every item has been written.
+    unsafe { copies.assume_init() }
 }
 
 /// `unrolled!(for index in 0..COUNT { ... })` is that loop, with a constant `index` in each copy of its body.

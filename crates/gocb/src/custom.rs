@@ -71,7 +71,8 @@ pub trait MaskGenerator: Clone + Send + Sync {
     ) -> [u8; 16];
 }
 
-/// GOCB over a [`MaskGenerator`].
+/// GOCB over a [`MaskGenerator`]: a nonce of 6 to 15 bytes, and a tag of 8 to 16. **A nonce must never repeat.** It is
+/// used as in the example on the [crate's page](crate).
 pub type CustomGocb<C, G, NonceSize = U12, TagSize = U16> = Gocb<C, Custom<G>, NonceSize, TagSize>;
 
 #[derive(Clone)]

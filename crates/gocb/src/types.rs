@@ -6,7 +6,7 @@ use aead::{
     consts::{U12, U16},
     inout::InOutBuf,
 };
-use aes_kernels::{Forward, Invertible, KEY_SETUP_STACK, Keyed};
+use aes_kernels::{CLEARED_STACK, Forward, Invertible, Keyed};
 use core::marker::PhantomData;
 use cpu::without_residue;
 use mode::{Job, SecretKey, one_call};
@@ -23,7 +23,7 @@ mode::sizes! {
 /// The mode over the mask generator `G`, with nonces of `N` bytes. Name it through [`Ocb3`], [`Gocb1`] or [`Gocb2`].
 #[derive(Clone)]
 pub struct Gocb<C, G: Entries, N: NonceSizes, T: TagSizes>(
-    pub(crate) SecretKey<GocbKey<C, G>>,
+    pub(crate) SecretKey<GocbKey<C, G>, CLEARED_STACK>,
     PhantomData<fn() -> (N, T)>,
 );
 
@@ -63,14 +63,16 @@ impl<C: KeySizeUser, G: Entries, N: NonceSizes, T: TagSizes> KeySizeUser for Goc
 impl<C: Forward + KeyInit, G: Entries, N: NonceSizes, T: TagSizes> KeyInit for Gocb<C, G, N, T> {
     #[inline]
     fn new(key: &Key<Self>) -> Self {
-        without_residue::<_, KEY_SETUP_STACK>(|| Self::with_cipher(Keyed::new(key)))
+        without_residue::<_, CLEARED_STACK>(|| Self::with_cipher(Keyed::new(key)))
     }
+
+    mode::new_from_slice!(CLEARED_STACK);
 }
 
 /// Runs on the cipher's own code, even for AES. [`KeyInit::new`] is faster.
 impl<C: Forward, G: Entries, N: NonceSizes, T: TagSizes> From<C> for Gocb<C, G, N, T> {
     fn from(cipher: C) -> Self {
-        without_residue::<_, KEY_SETUP_STACK>(|| Self::with_cipher(cipher.into()))
+        without_residue::<_, CLEARED_STACK>(|| Self::with_cipher(cipher.into()))
     }
 }
 

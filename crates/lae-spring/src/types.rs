@@ -13,6 +13,9 @@ use aead::{
 use core::marker::PhantomData;
 use mode::{Mac, SecretKey, one_call, staged::AssociatedData};
 
+/// The stack that one call takes in an optimised build, and so must be cleared.
+const CALL_STACK: usize = 16 << 10;
+
 mode::sizes! {
     /// The tag sizes: 12 to 15 bytes. Sealed.
     pub trait TagSizes, "the tag size must be 12 to 15 bytes": U12 U13 U14 U15
@@ -22,9 +25,9 @@ macro_rules! cipher {
     ($(#[$doc:meta])* $name:ident, $alias:ident, $mode:ty) => {
         $(#[$doc])*
         #[derive(Clone)]
-        pub struct $name<TagSize: TagSizes>(SecretKey<$mode>, PhantomData<fn() -> TagSize>);
+        pub struct $name<TagSize: TagSizes>(SecretKey<$mode, CALL_STACK>, PhantomData<fn() -> TagSize>);
 
-        #[doc = concat!("[`", stringify!($name), "`] a 15-byte tag. The key has 32 bytes and the nonce 12.")]
+        #[doc = concat!("[`", stringify!($name), "`] with a 15-byte tag. The key has 32 bytes and the nonce 12.")]
         /// **A nonce must never repeat**; with random ones, a key may seal 2^32 messages. The [crate's page](crate) has
         /// an example.
         pub type $alias = $name<U15>;
@@ -66,8 +69,16 @@ cipher! {
 
 /// [`Lae1`]'s tag as a MAC, for up to 2^35 bytes: a key of 32 bytes, a tag of 15, and no nonce.
 /// It needs a key of its own.
+///
+/// ```
+/// use lae_spring::{KeyInit, Lae1Mac, Mac};
+///
+/// let mac = Lae1Mac::new(&[7; 32].into()).chain_update(b"a message");
+/// let tag = mac.clone().finalize().into_bytes();
+/// assert!(mac.verify(&tag).is_ok());
+/// ```
 #[derive(Clone)]
-pub struct Lae1Mac(SecretKey<Mac<CbcMac>>);
+pub struct Lae1Mac(SecretKey<Mac<CbcMac>, CALL_STACK>);
 
 constructors!(impl[] Lae1Mac, CbcMac, Self(SecretKey::new(Mac::new(CbcMac::BLANK))), |this| this.0.mode_mut());
 mode::mac_traits!(impl[] Lae1Mac, output U15);

@@ -95,6 +95,18 @@ macro_rules! start_in_pieces {
     };
 }
 
+/// `KeyInit::new_from_slice`. The default one moves the key again, after `new` has cleared its `$stack` bytes.
+#[macro_export]
+macro_rules! new_from_slice {
+    ($stack:expr) => {
+        #[inline]
+        fn new_from_slice(key: &[u8]) -> core::result::Result<Self, $crate::aead::common::InvalidLength> {
+            let key = key.try_into().or(Err($crate::aead::common::InvalidLength))?;
+            $crate::without_residue::<_, { $stack }>(|| Ok(Self::new(key)))
+        }
+    };
+}
+
 /// Implements the `digest` traits for a tuple struct of a `SecretKey<Mac<_>>`.
 #[macro_export]
 macro_rules! mac_traits {

@@ -39,9 +39,8 @@ pub fn advance(so_far: u64, more: usize, limit: u64) -> Result<u64> {
 /// The first bytes of a full tag.
 #[inline]
 pub fn truncate<T: ArraySize>(full: impl AsRef<[u8]>) -> Array<u8, T> {
-    let mut tag = Array::<u8, T>::default();
-    tag.copy_from_slice(&full.as_ref()[..T::USIZE]);
-    tag
+    // Not `default` and a copy, which a debug build makes byte by byte.
+    Array::slice_as_array(&full.as_ref()[..T::USIZE]).expect("it has been cut to size").clone()
 }
 
 /// Compares `received` with the first bytes of `computed`, in constant time.

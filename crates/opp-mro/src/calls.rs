@@ -17,8 +17,11 @@ use core::ops::Range;
 use mode::Job;
 
 /// The most calls that wait at once. It is a multiple of every back end's lanes, and more than one packet can ask for:
-/// `N` for its header, `N` for its message, and its tag.
+/// `N` for its header, `N` for its message, and its tag. A small device has one lane.
 const CAPACITY: usize = if cpu::IS_SMALL_DEVICE { 0 } else { 48 };
+
+// A batch's tags all wait together.
+const _: () = assert!(cpu::IS_SMALL_DEVICE || CAPACITY >= mode::GROUP);
 
 /// Calls of Mem, or of its inverse.
 pub struct Calls<R, const INVERTS: bool> {
@@ -29,7 +32,8 @@ pub struct Calls<R, const INVERTS: bool> {
 }
 
 impl<R: Row, const INVERTS: bool> Calls<R, INVERTS> {
-    #[inline(always)]
+    /// Not always inlined: unoptimised, its large temporaries would stay in the caller's frame.
+    #[inline]
     pub fn new() -> Self {
         Self { blocks: ArrayVec::new(), masks: ArrayVec::new(), answered: 0 }
     }

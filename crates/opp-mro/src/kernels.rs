@@ -29,7 +29,7 @@ fn blocks_in(len: usize) -> usize {
 
 #[inline(never)]
 pub fn opp_whole(key: &Key, direction: Direction, job: &mut Job<'_>) -> Tag {
-    // A sealed message's tag does not wait for its blocks.
+    // When sealing, the tag's call runs beside the blocks', so it counts too.
     let calls =
         blocks_in(job.header.len()) + blocks_in(job.buffer.len()) + usize::from(direction == Direction::Seal);
     dispatch!(key.backend_for(calls), |lanes| {

@@ -5,7 +5,7 @@ use crate::{
     block::{Block, Rows},
 };
 use cpu::{
-    IS_SMALL_DEVICE, Secret,
+    Secret,
     bytes::{array_at, array_at_mut},
     unrolled,
 };
@@ -80,7 +80,7 @@ impl Block {
 }
 
 /// How far the window moves before it is carried back to the start of its buffer.
-const TRACK: usize = if IS_SMALL_DEVICE { 16 } else { 128 };
+const TRACK: usize = 128;
 /// The words that the masks of the widest stride span.
 const SPAN: usize = 2 * WORDS;
 

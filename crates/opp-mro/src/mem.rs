@@ -6,6 +6,7 @@ use crate::{
     block::{Block, Blocks},
     kernels,
     key::{Key, MAX_LEN, TAG_LEN},
+    types::MAC_SETUP_STACK,
 };
 use aead::{Error, Result};
 use cpu::Portable;
@@ -44,7 +45,9 @@ where
 {
     /// Derives the first mask.
     pub fn new(key: &[u8; 32], nonce: &[u8; 16]) -> Self {
-        Self(Secret::new(kernels::first_mask(&Secret::new(Key::new(key, ROUNDS, TAG_LEN)), nonce)))
+        cpu::without_residue::<_, MAC_SETUP_STACK>(|| {
+            Self(Secret::new(kernels::first_mask(&Key::new(key, ROUNDS, TAG_LEN), nonce)))
+        })
     }
 
     /// Encrypts one block, in time logarithmic in `tweak.i`.

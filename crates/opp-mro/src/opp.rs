@@ -25,10 +25,21 @@ pub fn whole<L: Permuter<N>, const N: usize, const MOST: usize>(
     jobs: &mut [Job<'_>],
     tags: &mut [Tag],
 ) {
+    let pass = &mut Pass::new(lanes, key, direction);
+    // Unoptimised, making the pass and using it each take a large frame.
+    cpu::subroutine!(each_job::<L, N, MOST>(pass, jobs, tags));
+}
+
+#[inline(always)]
+fn each_job<L: Permuter<N>, const N: usize, const MOST: usize>(
+    pass: &mut Pass<'_, L, N>,
+    jobs: &mut [Job<'_>],
+    tags: &mut [Tag],
+) {
+    let Pass { lanes, key, direction, .. } = *pass;
     let mut first_masks = ArrayVec::<_, MOST>::new();
     key.first_masks(lanes, jobs, &mut first_masks);
 
-    let mut pass = Pass::new(lanes, key, direction);
     let mut states = ArrayVec::<State<Rows<L::Row>>, MOST>::new();
     while states.len() < jobs.len() {
         let span = span(jobs, states.len(), calls_of::<N>);
@@ -112,7 +123,7 @@ pub struct Pass<'k, L: Lanes<N>, const N: usize> {
 }
 
 impl<'k, L: Permuter<N>, const N: usize> Pass<'k, L, N> {
-    #[inline(always)]
+    #[inline]
     pub fn new(lanes: L, key: &'k Key, direction: Direction) -> Self {
         Self { lanes, key, direction, calls: Calls::new(), inverse_calls: Calls::new() }
     }
@@ -126,8 +137,10 @@ impl<'k, L: Permuter<N>, const N: usize> Pass<'k, L, N> {
     /// auth ^= Mem(δ(i, 0, 0), A_i), and Mem(δ(h, 1, 0), pad1(A*)) for a tail. `mask` is the next δ(i, 0, 0).
     #[inline(always)]
     pub fn ask_header(&mut self, state: &mut State<Rows<L::Row>>, mask: &mut Rows<L::Row>, header: &[u8]) {
-        let p = self.key.p;
-        hash::ask(self.lanes, p, &mut self.calls, mask, &mut state.auth, header, ShortBlock::BetaOfMask);
+        cpu::subroutine!({
+            let p = self.key.p;
+            hash::ask(self.lanes, p, &mut self.calls, mask, &mut state.auth, header, ShortBlock::BetaOfMask);
+        })
     }
 
     #[inline(always)]
@@ -138,69 +151,77 @@ impl<'k, L: Permuter<N>, const N: usize> Pass<'k, L, N> {
     /// C_i = Mem(δ(i, 0, 1), M_i), and C* = M* ^ Mem(δ(m, 1, 1), zeros) for a tail. The strides are done at once.
     #[inline(always)]
     pub fn ask_message(&mut self, state: &mut State<Rows<L::Row>>, mut buffer: Buf<'_, '_>) {
-        let lanes = self.lanes;
-        let p = self.key.p;
-        let in_strides = strides::len_of::<N>(buffer.len());
-        if in_strides > 0 {
-            let in_strides = take(&mut buffer, in_strides);
-            let mut mask = state.mask.store();
-            let sum = match self.direction {
-                Direction::Seal => strides::crypt::<L, N, FORWARD>(lanes, p.rounds, &mut mask, in_strides),
-                Direction::Open => strides::crypt::<L, N, INVERSE>(lanes, p.rounds, &mut mask, in_strides),
-            };
-            state.mask = lanes.rows(&mask);
-            state.sum ^= lanes.rows(&sum);
-        }
+        cpu::subroutine!({
+            let lanes = self.lanes;
+            let p = self.key.p;
+            let in_strides = strides::len_of::<N>(buffer.len());
+            if in_strides > 0 {
+                let in_strides = take(&mut buffer, in_strides);
+                let mut mask = state.mask.store();
+                let sum = match self.direction {
+                    Direction::Seal => {
+                        strides::crypt::<L, N, FORWARD>(lanes, p.rounds, &mut mask, in_strides)
+                    }
+                    Direction::Open => {
+                        strides::crypt::<L, N, INVERSE>(lanes, p.rounds, &mut mask, in_strides)
+                    }
+                };
+                state.mask = lanes.rows(&mask);
+                state.sum ^= lanes.rows(&sum);
+            }
 
-        while buffer.len() >= BLOCK_LEN {
-            let block = take(&mut buffer, BLOCK_LEN);
-            let input = lanes.read(block.get_in(), 0);
-            if self.direction == Direction::Seal {
-                state.sum ^= input;
-            }
-            match (N, self.direction) {
-                (1, Direction::Seal) => {
-                    self.put_block(lanes.mem::<FORWARD>(p, &state.mask, &input), state, block)
+            while buffer.len() >= BLOCK_LEN {
+                let block = take(&mut buffer, BLOCK_LEN);
+                let input = lanes.read(block.get_in(), 0);
+                if self.direction == Direction::Seal {
+                    state.sum ^= input;
                 }
-                (1, Direction::Open) => {
-                    self.put_block(lanes.mem::<INVERSE>(p, &state.mask, &input), state, block)
+                match (N, self.direction) {
+                    (1, Direction::Seal) => {
+                        self.put_block(lanes.mem::<FORWARD>(p, &state.mask, &input), state, block)
+                    }
+                    (1, Direction::Open) => {
+                        self.put_block(lanes.mem::<INVERSE>(p, &state.mask, &input), state, block)
+                    }
+                    (_, Direction::Seal) => self.calls.ask(state.mask, input),
+                    (_, Direction::Open) => self.inverse_calls.ask(state.mask, input),
                 }
-                (_, Direction::Seal) => self.calls.ask(state.mask, input),
-                (_, Direction::Open) => self.inverse_calls.ask(state.mask, input),
+                state.mask = state.mask.phi();
             }
-            state.mask = state.mask.phi();
-        }
 
-        if !buffer.is_empty() {
-            state.mask = state.mask.beta();
-            if self.direction == Direction::Seal {
-                state.sum ^= lanes.read_padded(buffer.get_in(), PAD);
+            if !buffer.is_empty() {
+                state.mask = state.mask.beta();
+                if self.direction == Direction::Seal {
+                    state.sum ^= lanes.read_padded(buffer.get_in(), PAD);
+                }
+                match N {
+                    1 => self.put_tail(lanes.mem::<FORWARD>(p, &state.mask, &lanes.zero()), state, buffer),
+                    _ => self.calls.ask(state.mask, lanes.zero()),
+                }
             }
-            match N {
-                1 => self.put_tail(lanes.mem::<FORWARD>(p, &state.mask, &lanes.zero()), state, buffer),
-                _ => self.calls.ask(state.mask, lanes.zero()),
-            }
-        }
+        })
     }
 
     #[inline(always)]
     pub fn answer_message(&mut self, state: &mut State<Rows<L::Row>>, buffer: Buf<'_, '_>) {
-        if N == 1 {
-            return;
-        }
-        let in_strides = strides::len_of::<N>(buffer.len());
-        let (_, mut rest) = buffer.split_at(in_strides);
-        while rest.len() >= BLOCK_LEN {
-            let output = match self.direction {
-                Direction::Seal => self.calls.answer(),
-                Direction::Open => self.inverse_calls.answer(),
-            };
-            self.put_block(output, state, take(&mut rest, BLOCK_LEN));
-        }
-        if !rest.is_empty() {
-            let stream = self.calls.answer();
-            self.put_tail(stream, state, rest);
-        }
+        cpu::subroutine!({
+            if N == 1 {
+                return;
+            }
+            let in_strides = strides::len_of::<N>(buffer.len());
+            let (_, mut rest) = buffer.split_at(in_strides);
+            while rest.len() >= BLOCK_LEN {
+                let output = match self.direction {
+                    Direction::Seal => self.calls.answer(),
+                    Direction::Open => self.inverse_calls.answer(),
+                };
+                self.put_block(output, state, take(&mut rest, BLOCK_LEN));
+            }
+            if !rest.is_empty() {
+                let stream = self.calls.answer();
+                self.put_tail(stream, state, rest);
+            }
+        })
     }
 
     #[inline(always)]

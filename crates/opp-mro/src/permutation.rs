@@ -77,7 +77,7 @@ fn mix_in_turn<W: Words, const INVERTS: bool>(words: &mut [W; 16], skew: usize) 
 /// The same with all four advancing together, as one G on wider words.
 #[inline(always)]
 fn mix_in_step<W: Words, const INVERTS: bool>(words: &mut [W; 16], skew: usize) {
-    let mut rows = [Several([words[0]; 4]); 4];
+    let mut rows = cpu::repeat::<_, 4>(Several(cpu::repeat::<_, 4>(words[0])));
     unrolled!(for g in 0..4 {
         unrolled!(for row in 0..4 {
             rows[row].0[g] = words[places(g, skew)[row]];
@@ -94,17 +94,19 @@ fn mix_in_step<W: Words, const INVERTS: bool>(words: &mut [W; 16], skew: usize) 
 /// Permutes as many blocks as a slice has lanes.
 #[inline(always)]
 pub fn permute_slices<W: Words, const INVERTS: bool>(rounds: u8, slices: &mut [W; 16]) {
-    let skews = if INVERTS { [DIAGONALS, COLUMNS] } else { [COLUMNS, DIAGONALS] };
-    for _ in 0..rounds {
-        unrolled!(for half in 0..2 {
-            // The inverse's steps depend less on each other, and gain nothing from going in step.
-            if const { W::IN_STEP && !INVERTS } {
-                mix_in_step::<W, INVERTS>(slices, skews[half]);
-            } else {
-                mix_in_turn::<W, INVERTS>(slices, skews[half]);
-            }
-        });
-    }
+    cpu::subroutine!({
+        let skews = if INVERTS { [DIAGONALS, COLUMNS] } else { [COLUMNS, DIAGONALS] };
+        for _ in 0..rounds {
+            unrolled!(for half in 0..2 {
+                // The inverse's steps depend less on each other, and gain nothing from going in step.
+                if const { W::IN_STEP && !INVERTS } {
+                    mix_in_step::<W, INVERTS>(slices, skews[half]);
+                } else {
+                    mix_in_turn::<W, INVERTS>(slices, skews[half]);
+                }
+            });
+        }
+    })
 }
 
 /// Turns the rows so that the diagonals stand in columns. Row b, which G finishes last, stays where it is, so that no
@@ -165,7 +167,7 @@ fn permute_in_lanes<L: Lanes<N>, const N: usize, const INVERTS: bool>(
     let last = blocks.len() - 1;
     let mut slices = [lanes.slice([0; N]); 16];
     unrolled!(for row in 0..4 {
-        let mut rows = [blocks[0].0[row]; N];
+        let mut rows = cpu::repeat::<_, N>(blocks[0].0[row]);
         unrolled!(for lane in 0..N {
             rows[lane] = blocks[lane.min(last)].0[row];
         });

@@ -15,7 +15,7 @@ use crate::{
 };
 use arrayvec::ArrayVec;
 use cpu::bytes::array_at;
-use mode::{Buf, Direction, GROUP, Job};
+use mode::{Buf, Direction, GROUP, Job, Secret};
 
 /// How a sponge's tag then encrypts.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -126,7 +126,8 @@ fn duplex_all<L: Permuter<N>, const N: usize>(
     jobs: &mut [Job<'_>],
     tags: &[Tag],
 ) {
-    let mut sponges = ArrayVec::<_, GROUP>::new();
+    // Until its first permutation, a sponge holds the key itself.
+    let mut sponges = Secret::new(ArrayVec::<_, GROUP>::new());
     let mut buffers = ArrayVec::<_, GROUP>::new();
     for (job, computed) in jobs.iter_mut().zip(tags) {
         if !job.buffer.is_empty() {
@@ -146,6 +147,6 @@ fn duplex_all<L: Permuter<N>, const N: usize>(
         }
     }
     if let [last] = &mut buffers[..] {
-        (alone.duplex)(key, direction, &sponges[0].store(), last);
+        (alone.duplex)(key, direction, &Secret::new(sponges[0].store()), last);
     }
 }

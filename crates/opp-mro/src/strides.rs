@@ -136,7 +136,7 @@ pub fn counter<L: Lanes<N>, const N: usize>(
     mut strides: Buf<'_, '_>,
 ) {
     cpu::enter!(lanes, {
-        let mut indices = [first; N];
+        let mut indices = cpu::repeat::<_, N>(first);
         unrolled!(for lane in 0..N {
             indices[lane] += lane as u64;
         });
@@ -144,16 +144,16 @@ pub fn counter<L: Lanes<N>, const N: usize>(
         while strides.len() >= N * BLOCK_LEN {
             let mut stride = take(&mut strides, N * BLOCK_LEN);
             // The inputs differ in their last word alone, so they are made already sliced.
-            let mut slices = [indices; 16];
+            let mut slices = cpu::repeat::<_, 16>(indices);
             unrolled!(for word in 0..16 {
-                slices[word] = lanes.slice([input.0[word]; N]);
+                slices[word] = lanes.slice(cpu::repeat(input.0[word]));
             });
             slices[15] = slices[15] ^ indices;
             permute_slices::<_, FORWARD>(rounds, &mut slices);
             unrolled!(for half in 0..2 {
                 let mut streams: [_; 8] = *array_at(&slices, 8 * half);
                 unrolled!(for word in 0..8 {
-                    streams[word] = streams[word] ^ lanes.slice([mask.0[8 * half + word]; N]);
+                    streams[word] = streams[word] ^ lanes.slice(cpu::repeat(mask.0[8 * half + word]));
                 });
                 lanes.write_half(streams, Output::Stream, &mut stride, half);
             });

@@ -14,7 +14,9 @@ use mode::{Mac, SecretKey};
 
 /// The stack that setting up a key takes in an optimised build, and so must clear. A MAC's is the largest.
 const KEY_SETUP_STACK: usize = 256;
-const MAC_SETUP_STACK: usize = 2 << 10;
+pub(crate) const MAC_SETUP_STACK: usize = 2 << 10;
+/// The same for one message. Its masks are as good as the key, since P has an inverse.
+const CALL_STACK: usize = if cpu::IS_SMALL_DEVICE { 2 << 10 } else { 32 << 10 };
 
 /// A round count as a type, for the bound `Rounds<ROUNDS>: RoundCount`.
 #[derive(Clone, Copy, Debug)]
@@ -62,6 +64,8 @@ macro_rules! keyed {
             fn new($key: &aead::Key<Self>) -> Self {
                 without_residue::<_, $stack>(|| $new)
             }
+
+            mode::new_from_slice!($stack);
         }
 
         mode::opaque!(impl[$($generics)*] $type, named stringify!($name); where Rounds<ROUNDS>: RoundCount);
@@ -90,7 +94,7 @@ macro_rules! cipher {
 /// not the start of a longer one, and the ciphertext differs too.
 #[derive(Clone)]
 pub struct Opp<const ROUNDS: usize, TagSize: OppTagSizes = U32>(
-    SecretKey<OppKey>,
+    SecretKey<OppKey, CALL_STACK>,
     PhantomData<fn() -> TagSize>,
 )
 where
@@ -110,7 +114,7 @@ macro_rules! two_pass_cipher {
     ($(#[$doc:meta])* $name:ident, $four:ident, $six:ident, $mode:ty) => {
         $(#[$doc])*
         #[derive(Clone)]
-        pub struct $name<const ROUNDS: usize>(SecretKey<$mode>)
+        pub struct $name<const ROUNDS: usize>(SecretKey<$mode, CALL_STACK>)
         where
             Rounds<ROUNDS>: RoundCount;
 
@@ -142,7 +146,7 @@ macro_rules! mac {
     ($(#[$doc:meta])* $name:ident, $four:ident, $six:ident, $mode:ty) => {
         $(#[$doc])*
         #[derive(Clone)]
-        pub struct $name<const ROUNDS: usize>(SecretKey<Mac<$mode>>)
+        pub struct $name<const ROUNDS: usize>(SecretKey<Mac<$mode>, CALL_STACK>)
         where
             Rounds<ROUNDS>: RoundCount;
 

@@ -1,7 +1,7 @@
 //! PAuth as a MAC: `docs/spec/pae-dae.md`.
 
 use aead::consts::U16;
-use aes_kernels::{BLOCK_LEN, Block, Forward, Keyed};
+use aes_kernels::{BLOCK_LEN, Block, CLEARED_STACK, Forward, Keyed};
 use core::marker::PhantomData;
 use masking::{Field, Type0};
 use mode::{Authenticate, Mac, Mode, SecretKey};
@@ -9,7 +9,7 @@ use pauth::{MAX_LEN, Run, Seed, kernels};
 
 /// A parallel MAC over any block cipher with 16-byte blocks, for up to 2^50 bytes. It needs a key of its own.
 #[derive(Clone)]
-pub struct Pauth<C: Forward, F: Field = Type0>(SecretKey<Mac<PauthKey<C, F>>>);
+pub struct Pauth<C: Forward, F: Field = Type0>(SecretKey<Mac<PauthKey<C, F>>, CLEARED_STACK>);
 
 mode::aes_aliases! {
     /// The tag has 16 bytes, and there is no nonce. It needs a key of its own. The [crate's page](crate) has an example.

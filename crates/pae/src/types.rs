@@ -5,7 +5,7 @@ use crate::{
     key::{PaeadKey, Staged},
 };
 use aead::{AeadCore, Nonce, Result, Tag, TagPosition, consts::U16, inout::InOutBuf};
-use aes_kernels::{Block, Forward, Invertible, Keyed};
+use aes_kernels::{Block, CLEARED_STACK, Forward, Invertible, Keyed};
 use core::marker::PhantomData;
 use masking::{Field, Type0};
 use mode::{Job, SecretKey, one_call, verdict};
@@ -19,7 +19,7 @@ mode::sizes! {
 /// What [`Paead1`] and [`Paead2`] share. Name it through them.
 #[derive(Clone)]
 pub struct Paead<C, T: TagSizes, F: Field, const SECOND: bool>(
-    SecretKey<PaeadKey<C, F>>,
+    SecretKey<PaeadKey<C, F>, CLEARED_STACK>,
     PhantomData<fn() -> T>,
 );
 

@@ -2,7 +2,7 @@
 
 use crate::{
     BlockSizes, Hash, NonceSizes, Pomd, TagSizes, backend::Compress, block::Block, function::Sealed,
-    types::KEY_SETUP_STACK,
+    types::CLEARED_STACK,
 };
 use aead::{Key, KeyInit, KeySizeUser, array::Array};
 
@@ -71,7 +71,7 @@ impl<F: Compression> Compress<Bytes<F>> for &Custom<F> {
 
 impl<F: Compression, N: NonceSizes<F::Size>, T: TagSizes<F::Size>> From<F> for Pomd<Custom<F>, N, T> {
     fn from(function: F) -> Self {
-        cpu::without_residue::<_, KEY_SETUP_STACK>(|| Self::with_function(Custom(function)))
+        cpu::without_residue::<_, CLEARED_STACK>(|| Self::with_function(Custom(function)))
     }
 }
 

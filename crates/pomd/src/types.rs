@@ -16,12 +16,12 @@ use mode::{
     staged::{Message, Start},
 };
 
-/// The stack that setting up a key takes in an optimised build, and so must clear.
-pub(crate) const KEY_SETUP_STACK: usize = if cpu::IS_SMALL_DEVICE { 2 << 10 } else { 6 << 10 };
+/// The stack that setting up a key or one call takes in an optimised build, and so must clear.
+pub(crate) const CLEARED_STACK: usize = if cpu::IS_SMALL_DEVICE { 2 << 10 } else { 24 << 10 };
 
 /// p-OMD over `H`'s compression function. A nonce must never repeat.
 pub struct Pomd<H: Hash, NonceSize: NonceSizes<H::Size>, TagSize: TagSizes<H::Size>>(
-    SecretKey<PomdKey<H::Function>>,
+    SecretKey<PomdKey<H::Function>, CLEARED_STACK>,
     PhantomData<fn() -> (NonceSize, TagSize)>,
 );
 
@@ -66,8 +66,10 @@ impl<H: Hash<Function: KeySizeUser>, N: NonceSizes<H::Size>, T: TagSizes<H::Size
 
 impl<H: Hash<Function: KeyInit>, N: NonceSizes<H::Size>, T: TagSizes<H::Size>> KeyInit for Pomd<H, N, T> {
     fn new(key: &Key<Self>) -> Self {
-        without_residue::<_, KEY_SETUP_STACK>(|| Self::with_function(KeyInit::new(key)))
+        without_residue::<_, CLEARED_STACK>(|| Self::with_function(KeyInit::new(key)))
     }
+
+    mode::new_from_slice!(CLEARED_STACK);
 }
 
 impl<H: Hash, N: NonceSizes<H::Size>, T: TagSizes<H::Size>> AeadCore for Pomd<H, N, T> {

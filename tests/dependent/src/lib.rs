@@ -24,6 +24,8 @@ pub struct Scheme {
     pub sealer: fn(key: &[u8]) -> Sealer,
     /// Sets up a key on the stack, seals and opens the message, and drops the key.
     pub one_message: fn(key: &[u8], message: &mut [u8]),
+    /// The same through `new_from_slice`.
+    pub one_message_from_slice: fn(key: &[u8], message: &mut [u8]),
     /// The same, with the message cut into a batch of packets.
     pub one_batch: fn(key: &[u8], message: &mut [u8]),
     /// The memory of a keyed object.
@@ -36,6 +38,7 @@ macro_rules! schemes {
             name: stringify!($type),
             sealer: sealer::<$type>,
             one_message: one_message::<$type>,
+            one_message_from_slice: one_message_from_slice::<$type>,
             one_batch: one_batch::<$type>,
             keyed_bytes: |key| memory::bytes_of(&keyed::<$type>(key)),
         }),+]
@@ -73,8 +76,9 @@ fn keyed<S: KeyInit>(key: &[u8]) -> S {
 
 fn sealer<S: Batch + KeyInit + 'static>(key: &[u8]) -> Sealer {
     let cipher = keyed::<S>(key);
+    let nonce = Nonce::<S>::default();
     Box::new(move |message| {
-        black_box(cipher.encrypt_inout_detached(&Nonce::<S>::default(), &[], message.into()).unwrap());
+        black_box(cipher.encrypt_inout_detached(&nonce, &[], message.into()).unwrap());
     })
 }
 
@@ -84,7 +88,15 @@ fn header<S: Batch>() -> &'static [u8] {
 }
 
 fn one_message<S: Batch + KeyInit>(key: &[u8], message: &mut [u8]) {
-    let cipher = keyed::<S>(key);
+    round_trip(&keyed::<S>(key), message);
+}
+
+fn one_message_from_slice<S: Batch + KeyInit>(key: &[u8], message: &mut [u8]) {
+    // Unwrapping it by value would be a move of the caller's own.
+    round_trip(S::new_from_slice(&key[..S::key_size()]).as_ref().unwrap(), message);
+}
+
+fn round_trip<S: Batch>(cipher: &S, message: &mut [u8]) {
     let nonce = Nonce::<S>::default();
     let tag = cipher.encrypt_inout_detached(&nonce, header::<S>(), message.into()).unwrap();
     cipher.decrypt_inout_detached(&nonce, header::<S>(), message.into(), &tag).unwrap();
@@ -94,7 +106,7 @@ fn one_batch<S: Batch + KeyInit>(key: &[u8], message: &mut [u8]) {
     const PACKETS: usize = 8;
     let cipher = keyed::<S>(key);
     let mut packets = Vec::new();
-    for buffer in message.chunks_mut(message.len().div_ceil(PACKETS)) {
+    for buffer in message.chunks_mut(message.len().div_ceil(PACKETS).max(1)) {
         packets.push(Packet {
             nonce: Nonce::<S>::default(),
             associated_data: header::<S>(),

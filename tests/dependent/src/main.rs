@@ -1,7 +1,10 @@
 //! Prints a figure for each scheme, under the profile that built it: `dependent speed|stack`.
 
 use dependent::{SCHEMES, Scheme, memory::remains_of};
-use std::{env, time::Instant};
+use std::{
+    env,
+    time::{Duration, Instant},
+};
 
 const KEY: &[u8] = &[7; 64];
 const MESSAGE_LEN: usize = 16 << 10;
@@ -22,7 +25,7 @@ fn main() {
 
 /// The time to seal one message: the least of several samples, since noise only adds.
 fn nanoseconds(scheme: &Scheme) -> u128 {
-    const SAMPLES: usize = 10;
+    const TURN: Duration = Duration::from_millis(10);
     const MESSAGES_A_SAMPLE: u128 = 20;
     #[repr(align(64))]
     struct Aligned([u8; MESSAGE_LEN]);
@@ -36,7 +39,8 @@ fn nanoseconds(scheme: &Scheme) -> u128 {
         }
         start.elapsed().as_nanos() / MESSAGES_A_SAMPLE
     };
-    (0..SAMPLES).map(sample).min().expect("there are samples")
+    let end = Instant::now() + TURN;
+    (0..).take_while(|&done| done == 0 || Instant::now() < end).map(sample).min().expect("there are samples")
 }
 
 /// For one key and one message.

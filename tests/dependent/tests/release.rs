@@ -32,13 +32,23 @@ fn no_key_stays_after_new_one_message_and_drop() {
     for scheme in SCHEMES {
         let key = key(29);
         let secrets = secrets_of(scheme, &key, &self::key(101));
-        for len in [0, 100, 1400, 20_000] {
-            let mut message = vec![0; len];
-            let remains = remains_of(|| (scheme.one_message)(&key, &mut message));
-            for (place, memory) in [("the stack", remains.stack), ("the registers", remains.registers)] {
-                let count = count_in(&memory, &secrets);
-                if count > 0 {
-                    found.push(format!("{} leaves {count} in {place} after {len} bytes", scheme.name));
+        let uses = [
+            ("new", scheme.one_message),
+            ("a slice", scheme.one_message_from_slice),
+            ("a batch", scheme.one_batch),
+        ];
+        for (way, run) in uses {
+            for len in [0, 1, 100, 1400, 20_000] {
+                let mut message = vec![0; len];
+                let remains = remains_of(|| run(&key, &mut message));
+                for (place, memory) in [("the stack", remains.stack), ("the registers", remains.registers)] {
+                    let count = count_in(&memory, &secrets);
+                    if count > 0 {
+                        found.push(format!(
+                            "{} leaves {count} in {place} after {way} and {len} bytes",
+                            scheme.name
+                        ));
+                    }
                 }
             }
         }

@@ -27,18 +27,20 @@ pub fn run<'a, V: Vector, M: Masks<Aes<'a, V>>, S: Step>(
     mut masks: M,
     mut work: S,
 ) -> (Block, M) {
-    if work.remaining() >= STRIDE * V::LEN {
-        // Returned by value, the result would live in that kernel's slot in memory, on the short path too.
-        let mut result = None;
-        let slot = &mut result;
-        cpu::enter!(aes.token, *slot = Some(run_long(aes, masks, work)));
-        return result.expect("the kernel has filled it");
-    }
-    let mut sum = aes.splat(Block::ZERO);
-    while work.remaining() >= BLOCK_LEN {
-        sum = sum ^ one_vector(aes, &mut masks, &mut work);
-    }
-    (sum.fold(), masks)
+    cpu::subroutine!({
+        if work.remaining() >= STRIDE * V::LEN {
+            // An out-parameter: a returned value would force the short path's result through memory too.
+            let mut result = None;
+            let slot = &mut result;
+            cpu::enter!(aes.token, *slot = Some(run_long(aes, masks, work)));
+            return result.expect("the kernel has filled it");
+        }
+        let mut sum = aes.splat(Block::ZERO);
+        while work.remaining() >= BLOCK_LEN {
+            sum = sum ^ one_vector(aes, &mut masks, &mut work);
+        }
+        (sum.fold(), masks)
+    })
 }
 
 #[inline(always)]

@@ -49,30 +49,32 @@ impl<'a, V: Vector> Aes<'a, V> {
     /// The last round ends by adding its key, so an addend that is folded into that key is off the critical path.
     #[inline(always)]
     fn crypt<const N: usize, const DECRYPTS: bool>(self, mut states: [V; N], addends: [V; N]) -> [V; N] {
-        let keys = self.schedule.keys::<DECRYPTS>();
-        // A stride with registers to spare is the one place where keeping the keys in them pays.
-        let keys = if N > 1 && V::HAS_32_REGISTERS { keys } else { keys.reloaded() };
+        cpu::subroutine!({
+            let keys = self.schedule.keys::<DECRYPTS>();
+            // A stride with registers to spare is the one place where keeping the keys in them pays.
+            let keys = if N > 1 && V::HAS_32_REGISTERS { keys } else { keys.reloaded() };
 
-        if !V::KEY_FIRST {
-            let key = self.splat(keys.get(0));
-            unrolled!(for index in 0..N {
-                states[index] = states[index] ^ key;
-            });
-        }
-        // Two branches that always go the same way let one copy of each kernel serve all three sizes of key.
-        self.middle_rounds::<N, DECRYPTS, 9>(keys, 0, &mut states);
-        if self.schedule.rounds() > 10 {
-            self.middle_rounds::<N, DECRYPTS, 2>(keys, 9, &mut states);
-            if self.schedule.rounds() > 12 {
-                self.middle_rounds::<N, DECRYPTS, 2>(keys, 11, &mut states);
+            if !V::KEY_FIRST {
+                let key = self.splat(keys.get(0));
+                unrolled!(for index in 0..N {
+                    states[index] = states[index] ^ key;
+                });
             }
-        }
-        let previous_key = self.splat(keys.before_last());
-        let last_key = self.splat(keys.last());
-        unrolled!(for index in 0..N {
-            states[index] = states[index].last_round::<DECRYPTS>(previous_key, last_key ^ addends[index]);
-        });
-        states
+            // Two branches that always go the same way let one copy of each kernel serve all three sizes of key.
+            self.middle_rounds::<N, DECRYPTS, 9>(keys, 0, &mut states);
+            if self.schedule.rounds() > 10 {
+                self.middle_rounds::<N, DECRYPTS, 2>(keys, 9, &mut states);
+                if self.schedule.rounds() > 12 {
+                    self.middle_rounds::<N, DECRYPTS, 2>(keys, 11, &mut states);
+                }
+            }
+            let previous_key = self.splat(keys.before_last());
+            let last_key = self.splat(keys.last());
+            unrolled!(for index in 0..N {
+                states[index] = states[index].last_round::<DECRYPTS>(previous_key, last_key ^ addends[index]);
+            });
+            states
+        })
     }
 
     /// `COUNT` middle rounds on each state, after `done` earlier ones.

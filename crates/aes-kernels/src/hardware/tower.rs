@@ -62,23 +62,25 @@ impl<F: Field> Shape for F {}
 /// Each word times α^`power`, for a power of 1 to 4.
 #[inline(always)]
 fn times_alpha<F: Field, V: Vector>(mut words: V, power: usize) -> V {
-    if power == 4
-        && let Some(overflow) = words.by_top_nibble(F::WORD_BITS, &F::NIBBLE_OVERFLOWS)
-    {
-        unrolled!(for _ in 0..4 {
-            words = words.double_words(F::WORD_BITS);
-        });
-        return words ^ overflow;
-    }
-    // Each bit that leaves is reduced straight to its final place, so no doubling waits for a reduction.
-    let mut overflow = words.where_top_bit(F::WORD_BITS, F::OVERFLOWS[power - 1]);
-    unrolled!(for bit in 0..WIDEST {
-        if 0 < bit && bit < power {
-            words = words.double_words(F::WORD_BITS);
-            overflow = overflow ^ words.where_top_bit(F::WORD_BITS, F::OVERFLOWS[power - 1 - bit]);
+    cpu::subroutine!({
+        if power == 4
+            && let Some(overflow) = words.by_top_nibble(F::WORD_BITS, &F::NIBBLE_OVERFLOWS)
+        {
+            unrolled!(for _ in 0..4 {
+                words = words.double_words(F::WORD_BITS);
+            });
+            return words ^ overflow;
         }
-    });
-    words.double_words(F::WORD_BITS) ^ overflow
+        // Each bit that leaves is reduced straight to its final place, so no doubling waits for a reduction.
+        let mut overflow = words.where_top_bit(F::WORD_BITS, F::OVERFLOWS[power - 1]);
+        unrolled!(for bit in 0..WIDEST {
+            if 0 < bit && bit < power {
+                words = words.double_words(F::WORD_BITS);
+                overflow = overflow ^ words.where_top_bit(F::WORD_BITS, F::OVERFLOWS[power - 1 - bit]);
+            }
+        });
+        words.double_words(F::WORD_BITS) ^ overflow
+    })
 }
 
 /// ψ^`steps` on each block, for steps within the field's reach: a shift, and the overflow times x^n = μ - x^n.
@@ -128,11 +130,13 @@ fn hop_words<F: Field, V: Vector>(blocks: V, steps: usize) -> V {
 /// ψ^`steps` on each block.
 #[inline(always)]
 pub fn step<F: Field, V: Vector>(mut blocks: V, mut steps: usize) -> V {
-    while steps > F::REACH {
-        blocks = hop::<F, V>(blocks, F::REACH);
-        steps -= F::REACH;
-    }
-    hop::<F, V>(blocks, steps)
+    cpu::subroutine!({
+        while steps > F::REACH {
+            blocks = hop::<F, V>(blocks, F::REACH);
+            steps -= F::REACH;
+        }
+        hop::<F, V>(blocks, steps)
+    })
 }
 
 /// Γ, ψ(Γ), ψ²(Γ) and so on.
@@ -178,7 +182,7 @@ impl<F: Field, V: Vector> TowerMasks<F, V> {
     #[inline(always)]
     fn stride_by_hops(&mut self) -> [V; STRIDE] {
         let vectors_in_reach = (F::REACH / V::BLOCKS).max(1);
-        let mut masks = [self.anchor; STRIDE];
+        let mut masks = cpu::repeat::<_, STRIDE>(self.anchor);
         unrolled!(for index in 0..STRIDE {
             let from = index / vectors_in_reach * vectors_in_reach;
             let next = step::<F, V>(masks[from], (index + 1 - from) * V::BLOCKS);
@@ -198,7 +202,7 @@ impl<F: Field, V: Vector> TowerMasks<F, V> {
         unrolled!(for index in 0..MOST_WORDS {
             vectors[index] = window[index];
         });
-        let mut masks = [self.anchor; STRIDE];
+        let mut masks = cpu::repeat::<_, STRIDE>(self.anchor);
         unrolled!(for index in 0..STRIDE {
             masks[index] = vectors[index];
             let mut next = times_alpha::<F, V>(vectors[index], V::BLOCKS);
@@ -224,7 +228,7 @@ impl<'a, F: Field, V: Vector> Masks<Aes<'a, V>> for TowerMasks<F, V> {
 
     #[inline(always)]
     fn window(&self, _: Aes<'a, V>) -> Self::Window {
-        let mut window = [self.anchor; MOST_WORDS];
+        let mut window = cpu::repeat::<_, MOST_WORDS>(self.anchor);
         if const { F::WORD_BITS > 1 } {
             unrolled!(for index in 0..MOST_WORDS {
                 if 0 < index && index < F::WORDS {

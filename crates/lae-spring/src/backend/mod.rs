@@ -107,8 +107,8 @@ pub trait Simd: Token {
 
     /// `lane` in every place.
     fn splat(self, lane: &Lane) -> Self::Vector;
-    /// The first of `lanes`.
-    fn load(self, lanes: &[Lane]) -> Self::Vector;
+    /// A vector of `lanes`, from number `first` on.
+    fn load(self, lanes: &[Lane], first: usize) -> Self::Vector;
     /// `word` in every place.
     fn words(self, word: i16) -> Self::Vector;
 }

@@ -138,8 +138,8 @@ impl Simd for NeonClmul {
     }
 
     #[inline(always)]
-    fn load(self, lanes: &[Lane]) -> Neon {
-        self.splat(&lanes[0])
+    fn load(self, lanes: &[Lane], first: usize) -> Neon {
+        self.splat(&lanes[first])
     }
 
     #[inline(always)]

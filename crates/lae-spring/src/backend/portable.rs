@@ -167,8 +167,8 @@ impl Simd for Portable {
     }
 
     #[inline]
-    fn load(self, lanes: &[Lane]) -> Words {
-        self.splat(&lanes[0])
+    fn load(self, lanes: &[Lane], first: usize) -> Words {
+        self.splat(&lanes[first])
     }
 
     #[inline]

@@ -105,9 +105,9 @@ macro_rules! width {
             }
 
             #[inline(always)]
-            fn load(self, lanes: &[Lane]) -> $vector {
+            fn load(self, lanes: &[Lane], first: usize) -> $vector {
                 // SAFETY: both types are plain data of one size, and `self` is the proof.
-                unsafe { transmute::<[Lane; $lanes], $vector>(*array_at(lanes, 0)) }
+                unsafe { transmute::<[Lane; $lanes], $vector>(*array_at(lanes, first)) }
             }
 
             #[inline(always)]

@@ -129,18 +129,18 @@ impl CounterKey {
         // The low bits of an odd group run backwards.
         let flip = if group % 2 == 1 { GROUP - 1 } else { 0 };
         let base_values = base.values(simd);
-        let mut factors = [Factor::new(simd, base.binary); 16];
+        let mut factors = cpu::repeat::<_, 16>(Factor::new(simd, base.binary));
         cpu::unrolled!(for index in 0..16 {
             factors[index] = Factor::new(simd, base_values[index]);
         });
         for vector in skipped / width..(skipped + outputs.len()).div_ceil(width) {
             let entry = ((vector * width) ^ flip) % GROUP / width * width;
-            let mut values = [base.binary; 16];
+            let mut values = cpu::repeat::<_, 16>(base.binary);
             cpu::unrolled!(for index in 0..16 {
-                let entries = simd.load(&self.values[entry / WIDEST][index].0[entry % WIDEST..]);
+                let entries = simd.load(&self.values[entry / WIDEST][index].0, entry % WIDEST);
                 values[index] = factors[index].times(simd, entries);
             });
-            let blocks = round(simd, values, base.binary.cyclic_product(simd.load(&self.binary[entry..])));
+            let blocks = round(simd, values, base.binary.cyclic_product(simd.load(&self.binary, entry)));
             cpu::unrolled!(for lane in 0..WIDEST {
                 let place = ((entry + lane) ^ flip).wrapping_sub(skipped);
                 if lane < width && place < outputs.len() {

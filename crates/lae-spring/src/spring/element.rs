@@ -96,7 +96,7 @@ impl<V: Vector> Element<V> {
     pub fn set_lane<S: Simd<Vector = V>>(&mut self, simd: S, index: usize, other: &Self) {
         const TRACK: [Lane; 2 * WIDEST - 1] =
             [[0; 16], [0; 16], [0; 16], [0xff; 16], [0; 16], [0; 16], [0; 16]];
-        let chosen = simd.load(&TRACK[WIDEST - 1 - index % V::LANES..]);
+        let chosen = simd.load(&TRACK, WIDEST - 1 - index % V::LANES);
         cpu::unrolled!(for vector in 0..8 {
             self.logs[vector] = chosen.select(self.logs[vector], other.logs[vector]);
         });
@@ -106,7 +106,7 @@ impl<V: Vector> Element<V> {
     /// Its values modulo 257.
     #[inline(always)]
     pub fn values<S: Simd<Vector = V>>(&self, simd: S) -> Values<V> {
-        let mut values = [self.binary; 16];
+        let mut values = cpu::repeat::<_, 16>(self.binary);
         cpu::unrolled!(for index in 0..8 {
             [values[2 * index], values[2 * index + 1]] = exponentiate(simd, self.logs[index]);
         });

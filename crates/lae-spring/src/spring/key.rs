@@ -124,8 +124,7 @@ impl Sixteen {
             let lowest = self.subsets[1 << subset.trailing_zeros()];
             let rest = self.subsets[subset & (subset - 1)];
             for first in (0..WIDEST).step_by(S::Vector::LANES) {
-                let product =
-                    simd.load(&rest.0[first..]).cyclic_product(simd.load(&lowest.0[first..])).to_line();
+                let product = simd.load(&rest.0, first).cyclic_product(simd.load(&lowest.0, first)).to_line();
                 self.subsets[subset].0[first..][..S::Vector::LANES]
                     .copy_from_slice(&product.0[..S::Vector::LANES]);
             }
@@ -135,15 +134,15 @@ impl Sixteen {
     /// Multiplies in the elements that `bytes` select, for a vector of lanes from `first` on.
     #[inline(always)]
     fn multiply<S: Simd>(&self, simd: S, first: usize, bytes: [u8; 2], product: &mut Element<S::Vector>) {
-        let mut candidates = [product.binary; 16];
+        let mut candidates = cpu::repeat::<_, 16>(product.binary);
         cpu::unrolled!(for index in 0..16 {
-            candidates[index] = simd.load(&self.subsets[index].0[first..]);
+            candidates[index] = simd.load(&self.subsets[index].0, first);
         });
         cpu::unrolled!(for quarter in 0..4 {
             let byte = simd.words(i16::from_le_bytes([bytes[quarter / 2]; 2]));
-            let choice = byte.has_bit(simd.load(&BITS[quarter % 2].0[first..]));
+            let choice = byte.has_bit(simd.load(&BITS[quarter % 2].0, first));
             cpu::unrolled!(for index in 0..8 {
-                let logs = simd.load(&self.logs[quarter][index].0[first..]);
+                let logs = simd.load(&self.logs[quarter][index].0, first);
                 product.logs[index] = choice.add_bytes_to(product.logs[index], logs);
             });
             cpu::unrolled!(for pair in 0..8 {

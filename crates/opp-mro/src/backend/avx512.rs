@@ -84,7 +84,7 @@ fn transpose_eight([a, b, c, d, e, f, g, h]: [Zmm; 8]) -> [Zmm; 8] {
     const BOTH_UPPER: i32 = 0b11_10_11_10;
     let first = transpose([a, b, c, d]);
     let second = transpose([e, f, g, h]);
-    let mut columns = [a; 8];
+    let mut columns = cpu::repeat::<_, 8>(a);
     unrolled!(for index in 0..4 {
         // SAFETY: the arguments prove AVX-512.
         unsafe {
@@ -162,7 +162,7 @@ impl Lanes<16> for Avx512 {
     fn read_half(self, bytes: &[u8], half: usize) -> [Pair; 8] {
         let mut slices = [self.slice([0; 16]); 8];
         unrolled!(for set in 0..2 {
-            let mut halves = [slices[0].0[0]; 8];
+            let mut halves = cpu::repeat::<_, 8>(slices[0].0[0]);
             unrolled!(for block in 0..8 {
                 halves[block] = load_half(self, bytes, (8 * set + block) * BLOCK_LEN + half * HALF_LEN);
             });
@@ -177,7 +177,7 @@ impl Lanes<16> for Avx512 {
     #[inline(always)]
     fn write_half(self, slices: [Pair; 8], output: Output, buffer: &mut Buf<'_, '_>, half: usize) {
         unrolled!(for set in 0..2 {
-            let mut words = [slices[0].0[0]; 8];
+            let mut words = cpu::repeat::<_, 8>(slices[0].0[0]);
             unrolled!(for word in 0..8 {
                 words[word] = slices[word].0[set];
             });

@@ -105,7 +105,7 @@ fn store_blocks<W: Words>(mut vectors: [W; 8], blocks: &mut [u8]) {
 #[inline(always)]
 fn compress<W: Words>(token: W::Token, key: &[u8], chain: [W; 8], input: [W; 8]) -> [W; 8] {
     // The message schedule's last sixteen words, in a ring.
-    let mut w = [input[0]; 16];
+    let mut w = cpu::repeat::<_, 16>(input[0]);
     unrolled!(for index in 0..8 {
         let word = cpu::bytes::load_short(&key[index * W::WORD_LEN..][..W::WORD_LEN]) as u64;
         w[index] = W::splat(token, word.swap_bytes() >> (64 - 8 * W::WORD_LEN));
