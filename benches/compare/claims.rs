@@ -82,9 +82,8 @@ pub fn table(race: &mut Race) -> Table {
         );
     }
 
-    let reads: [(_, _, fn(u64) -> Job); 2] =
-        [("A1", "1.26", random_read::<Aes128Gocb1, 16>), ("A2", "1.19", random_read::<Aes128Gocb2, 16>)];
-    for (masks, paper, read) in reads {
+    let reads: [fn(u64) -> Job; 2] = [random_read::<Aes128Gocb1, 16>, random_read::<Aes128Gocb2, 16>];
+    for ((masks, paper), read) in [("A1", "1.26"), ("A2", "1.19")].into_iter().zip(reads) {
         let jobs = || [read(1 << 20), random_read::<Aes128Ocb3, 16>(1 << 20)];
         claims.jobs(&format!("GOCB {masks}'s random reads against OCB3's, in 1 MiB"), paper, jobs());
         let claim = format!("GOCB {masks}'s likewise, {}", portable_aes());
@@ -98,7 +97,7 @@ pub fn table(race: &mut Race) -> Table {
     // On the portable back end, p-OMD calls the same compression function as the baseline does.
     let pomd = Tier::Portable.limit(|| named("PomdSha256").job(WITH_EQUAL_HEADER));
     let plain = omd::over_sha256(WITH_EQUAL_HEADER).expect("it seals");
-    claims.jobs("p-OMD SHA-256 against plain OMD, 16 KiB of each", "up to 1.5", [pomd, plain]);
+    claims.jobs("p-OMD SHA-256 against plain OMD, 16 KiB of each", "over 1", [pomd, plain]);
 
     for (len, paper) in [(40, "0.81"), (1500, "1.15")] {
         claims.against(

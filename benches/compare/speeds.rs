@@ -20,19 +20,29 @@ fn speeds_of(race: &mut Race, title: &str, subjects: impl IntoIterator<Item = Su
     table
 }
 
-/// Our fastest of each kind, and every peer.
+/// Each of our schemes, and every peer.
 pub fn messages(race: &mut Race) -> Table {
     let ours = [
         "Aes128Ocb3",
         "Aes256Ocb3",
+        "Aes128Gocb1",
+        "Aes128Gocb2",
         "Aes128Paead1",
         "Aes128Pauth",
+        "Aes128Dae",
         "Aes128Daead",
+        "Aes256Daead",
         "Opp4",
         "Opp6",
         "Mro4",
+        "Mro6",
+        "Mrs4",
+        "Mrso4",
         "PomdSha256",
+        "PomdSha512",
+        "Lae1",
         "Lae2",
+        "Lae3",
     ];
     speeds_of(
         race,

@@ -136,9 +136,9 @@ pub struct Output {
     /// Write the figures as CSV: table, row, column, value
     #[arg(long, value_name = "FILE", global = true)]
     csv: Option<PathBuf>,
-    /// In a Markdown file, replace each table that stands under one of these titles
+    /// In a Markdown file, replace each table that stands under one of these titles. It may be repeated
     #[arg(long, value_name = "FILE", global = true)]
-    update: Option<PathBuf>,
+    update: Vec<PathBuf>,
 }
 
 impl Output {
@@ -154,8 +154,8 @@ impl Output {
             .fold(format!("{method}\n"), |text, table| format!("{text}\n## {}\n\n{table}", table.title));
         print!("\n{text}");
         let written = [
-            write(&self.markdown, |path| fs::write(path, &text)),
-            write(&self.csv, |path| {
+            write(self.markdown.as_slice(), |path| fs::write(path, &text)),
+            write(self.csv.as_slice(), |path| {
                 let mut writer = csv::Writer::from_path(path)?;
                 writer.write_record(["table", "row", "column", "value"])?;
                 tables.iter().flat_map(Table::records).try_for_each(|record| writer.write_record(record))?;
@@ -172,9 +172,15 @@ impl Output {
     }
 }
 
-fn write(path: &Option<PathBuf>, write: impl FnOnce(&Path) -> io::Result<()>) -> bool {
-    // `cargo bench` starts in the package's folder, and users think of the workspace's.
-    let Some(path) = path else { return true };
-    let result = write(&Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path));
-    result.inspect_err(|error| eprintln!("cannot write {}: {error}", path.display())).is_ok()
+/// Tries every path, and returns whether all were written.
+fn write(paths: &[PathBuf], write: impl Fn(&Path) -> io::Result<()>) -> bool {
+    let mut all_written = true;
+    for path in paths {
+        // `cargo bench` starts in the package's folder, and users think of the workspace's.
+        if let Err(error) = write(&Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)) {
+            eprintln!("cannot write {}: {error}", path.display());
+            all_written = false;
+        }
+    }
+    all_written
 }
