@@ -33,8 +33,8 @@ pub fn repeat<T: Copy, const COUNT: usize>(value: T) -> [T; COUNT] {
     }
     let mut copies = MaybeUninit::<[T; COUNT]>::uninit();
     let first = copies.as_mut_ptr().cast::<T>();
-    // SAFETY: each index is within the array.
     crate::unrolled!(for index in 0..COUNT {
+        // SAFETY: each index is within the array.
         unsafe { first.add(index).write(value) }
     });
     // SAFETY: every item has been written.
