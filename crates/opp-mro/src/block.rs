@@ -13,9 +13,9 @@ pub const PAD: u8 = 1;
 /// In its place, for a block that is only filled with zeros.
 pub const NO_PAD: u8 = 0;
 
-/// A block as sixteen words, between kernels.
+/// A block as sixteen words, between kernels. Its alignment also keeps a kernel's spills within cache lines.
 #[derive(Clone, Copy, Default)]
-#[cfg_attr(target_arch = "x86_64", repr(align(32)))]
+#[cfg_attr(target_arch = "x86_64", repr(align(64)))]
 pub struct Block(pub [u64; 16]);
 
 impl BitXorAssign<&Self> for Block {

@@ -23,46 +23,64 @@ const CAPACITY: usize = if cpu::IS_SMALL_DEVICE { 0 } else { 48 };
 // A batch's tags all wait together.
 const _: () = assert!(cpu::IS_SMALL_DEVICE || CAPACITY >= mode::GROUP);
 
-/// Calls of Mem, or of its inverse.
-pub struct Calls<R, const INVERTS: bool> {
-    /// X ^ δ, and after [`run`](Self::run) its image.
-    blocks: ArrayVec<Rows<R>, CAPACITY>,
-    masks: ArrayVec<Rows<R>, CAPACITY>,
-    answered: usize,
+/// Blocks that wait their turn.
+pub type Waiting<R> = ArrayVec<Rows<R>, CAPACITY>;
+
+/// Those blocks, in the order in which they came. Dropping it makes room for new ones. `ArrayVec`'s own `drain` keeps
+/// so much more state that it slows a short message by a tenth.
+pub struct InOrder<'w, R> {
+    waiting: &'w mut Waiting<R>,
+    taken: usize,
 }
+
+impl<'w, R: Row> InOrder<'w, R> {
+    #[inline(always)]
+    pub fn new(waiting: &'w mut Waiting<R>) -> Self {
+        Self { waiting, taken: 0 }
+    }
+
+    #[inline(always)]
+    pub fn take(&mut self) -> Rows<R> {
+        self.taken += 1;
+        self.waiting[self.taken - 1]
+    }
+}
+
+impl<R> Drop for InOrder<'_, R> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        self.waiting.clear();
+    }
+}
+
+/// Calls of Mem, or of its inverse.
+pub struct Calls<R, const INVERTS: bool>(Waiting<R>);
 
 impl<R: Row, const INVERTS: bool> Calls<R, INVERTS> {
     /// Not always inlined: unoptimised, its large temporaries would stay in the caller's frame.
     #[inline]
     pub fn new() -> Self {
-        Self { blocks: ArrayVec::new(), masks: ArrayVec::new(), answered: 0 }
+        Self(Waiting::new())
     }
 
-    /// Asks for Mem(`mask`, `block`) = P(`block` ^ `mask`) ^ `mask`.
+    /// Asks for P(`block` ^ `mask`). Mem is that answer ^ `mask`, which is left to the caller: most can add the mask to
+    /// a sum at once, or still have it later, so it need not wait here.
     #[inline(always)]
     pub fn ask(&mut self, mask: Rows<R>, block: Rows<R>) {
-        self.blocks.push(block ^ mask);
-        self.masks.push(mask);
+        self.0.push(block ^ mask);
     }
 
+    /// Makes the calls, and returns their answers.
     #[inline(always)]
-    pub fn run<L: Permuter<N, Row = R>, const N: usize>(&mut self, lanes: L, p: Permutation) {
+    pub fn run<L: Permuter<N, Row = R>, const N: usize>(
+        &mut self,
+        lanes: L,
+        p: Permutation,
+    ) -> InOrder<'_, R> {
         if N > 1 {
-            lanes.permute_all::<INVERTS>(p, &mut self.blocks);
+            lanes.permute_all::<INVERTS>(p, &mut self.0);
         }
-    }
-
-    /// The next answer. After the last, new calls may be asked for.
-    #[inline(always)]
-    pub fn answer(&mut self) -> Rows<R> {
-        let answer = self.blocks[self.answered] ^ self.masks[self.answered];
-        self.answered += 1;
-        if self.answered == self.blocks.len() {
-            self.blocks.clear();
-            self.masks.clear();
-            self.answered = 0;
-        }
-        answer
+        InOrder::new(&mut self.0)
     }
 }
 

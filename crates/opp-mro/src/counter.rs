@@ -3,7 +3,7 @@
 use crate::{
     backend::{BLOCK_LEN, Lanes},
     block::{Blocks, Rows},
-    calls::{Calls, leftover, span},
+    calls::{Calls, InOrder, leftover, span},
     key::Tag,
     permutation::{FORWARD, Permutation, Permuter},
     strides,
@@ -31,9 +31,9 @@ pub fn whole<L: Permuter<N>, const N: usize>(
             let tag = if direction == Direction::Seal { &tags[index] } else { array_at(job.received_tag, 0) };
             ask(lanes, p, calls, masks[index], tag, 0, job.buffer.reborrow());
         }
-        calls.run(lanes, p);
+        let answers = &mut calls.run(lanes, p);
         for index in span {
-            answer(lanes, calls, jobs[index].buffer.reborrow());
+            answer(lanes, answers, masks[index], jobs[index].buffer.reborrow());
         }
     }
 }
@@ -77,13 +77,14 @@ pub fn ask<L: Permuter<N>, const N: usize>(
 #[inline(always)]
 pub fn answer<L: Lanes<N>, const N: usize>(
     lanes: L,
-    calls: &mut Calls<L::Row, FORWARD>,
+    answers: &mut InOrder<'_, L::Row>,
+    mask: Rows<L::Row>,
     buffer: Buf<'_, '_>,
 ) {
     let in_strides = strides::len_of::<N>(buffer.len());
     let (_, mut rest) = buffer.split_at(in_strides);
     while N > 1 && !rest.is_empty() {
         let len = rest.len().min(BLOCK_LEN);
-        lanes.apply_stream(calls.answer(), take(&mut rest, len));
+        lanes.apply_stream(answers.take() ^ mask, take(&mut rest, len));
     }
 }

@@ -3,7 +3,7 @@
 use crate::{
     backend::{BLOCK_LEN, Lanes},
     block::{Blocks, PAD, Rows},
-    calls::{Calls, leftover},
+    calls::{Calls, InOrder, leftover},
     permutation::{FORWARD, Permutation, Permuter},
     strides,
 };
@@ -59,6 +59,7 @@ fn add<L: Permuter<N>, const N: usize>(
         *sum ^= lanes.mem::<FORWARD>(p, &mask, &block);
     } else {
         calls.ask(mask, block);
+        *sum ^= mask;
     }
 }
 
@@ -66,11 +67,11 @@ fn add<L: Permuter<N>, const N: usize>(
 #[inline(always)]
 pub fn answer<L: Lanes<N>, const N: usize>(
     _: L,
-    calls: &mut Calls<L::Row, FORWARD>,
+    answers: &mut InOrder<'_, L::Row>,
     sum: &mut Rows<L::Row>,
     len: usize,
 ) {
     for _ in 0..leftover::<N>(len) {
-        *sum ^= calls.answer();
+        *sum ^= answers.take();
     }
 }

@@ -93,8 +93,7 @@ pub fn hash(key: &Key, mask: &mut Block, sum: &mut Block, data: &[u8], short_blo
         let mut mask_rows = lanes.rows(mask);
         let mut sum_rows = lanes.rows(sum);
         hash::ask(lanes, key.p, calls, &mut mask_rows, &mut sum_rows, data, short_block);
-        calls.run(lanes, key.p);
-        hash::answer(lanes, calls, &mut sum_rows, data.len());
+        hash::answer(lanes, &mut calls.run(lanes, key.p), &mut sum_rows, data.len());
         *mask = mask_rows.store();
         *sum = sum_rows.store();
     });
@@ -107,8 +106,7 @@ pub fn opp_message(key: &Key, stored: &mut State<Block>, direction: Direction, b
         let mut pass = Pass::new(lanes, key, direction);
         let mut state = State::load(lanes, stored);
         pass.ask_message(&mut state, buffer.reborrow());
-        pass.run();
-        pass.answer_message(&mut state, buffer.reborrow());
+        pass.run().message(&mut state, buffer.reborrow());
         *stored = state.store();
     });
 }
@@ -119,8 +117,7 @@ pub fn opp_tag(key: &Key, stored: &State<Block>) -> Tag {
         let mut pass = Pass::new(lanes, key, Direction::Seal);
         let state = State::load(lanes, stored);
         pass.ask_tag(&state);
-        pass.run();
-        pass.answer_tag(&state)
+        pass.run().tag(&state)
     })
 }
 
@@ -147,9 +144,9 @@ pub fn counter(key: &Key, mask: &Block, tag: &[u8], offset: u64, buffer: &mut Bu
     dispatch!(key.backend_for(blocks_in(buffer.len())), |lanes| {
         let calls = &mut Calls::new();
         let first = offset / BLOCK_LEN as u64;
-        counter::ask(lanes, key.p, calls, lanes.rows(mask), array_at(tag, 0), first, buffer.reborrow());
-        calls.run(lanes, key.p);
-        counter::answer(lanes, calls, buffer.reborrow());
+        let mask = lanes.rows(mask);
+        counter::ask(lanes, key.p, calls, mask, array_at(tag, 0), first, buffer.reborrow());
+        counter::answer(lanes, &mut calls.run(lanes, key.p), mask, buffer.reborrow());
     });
 }
 

@@ -63,10 +63,10 @@ fn authenticate<L: Permuter<N>, const N: usize, const MOST: usize>(
             }
             sums.push(sum);
         }
-        calls.run(lanes, key.p);
+        let answers = &mut calls.run(lanes, key.p);
         for index in span {
-            hash::answer(lanes, calls, &mut sums[index], jobs[index].header.len());
-            hash::answer(lanes, calls, &mut sums[index], jobs[index].buffer.len());
+            hash::answer(lanes, answers, &mut sums[index], jobs[index].header.len());
+            hash::answer(lanes, answers, &mut sums[index], jobs[index].buffer.len());
         }
     }
 
@@ -80,9 +80,9 @@ fn authenticate<L: Permuter<N>, const N: usize, const MOST: usize>(
         }
     }
     if N > 1 {
-        calls.run(lanes, key.p);
+        let answers = &mut calls.run(lanes, key.p);
         for index in 0..jobs.len() {
-            tags[index] = calls.answer().head().bytes();
+            tags[index] = (answers.take() ^ tag_mask(first_masks[index])).head().bytes();
         }
     }
 }
@@ -104,6 +104,12 @@ pub fn counter_mask<R: Row>(first_mask: Rows<R>) -> Rows<R> {
     first_mask.gamma()
 }
 
+/// δ(0, 2, 0), from L.
+#[inline(always)]
+fn tag_mask<R: Row>(first_mask: Rows<R>) -> Rows<R> {
+    first_mask.beta_squared()
+}
+
 /// T = Mem(δ(0, 2, 0), S ^ (zeros(112) ‖ le64(|A|) ‖ le64(|M|))). Returns that call's mask and block.
 #[inline(always)]
 pub fn tag_call<L: Lanes<N>, const N: usize>(
@@ -113,5 +119,5 @@ pub fn tag_call<L: Lanes<N>, const N: usize>(
     [header_len, message_len]: [u64; 2],
 ) -> (Rows<L::Row>, Rows<L::Row>) {
     sum.0[3] = sum.0[3] ^ lanes.row([0, 0, header_len, message_len]);
-    (first_mask.beta_squared(), sum)
+    (tag_mask(first_mask), sum)
 }

@@ -1,15 +1,15 @@
 //! OPP, one pass for unique nonces: `docs/spec/opp-mro.md`, "OPP".
 //!
-//! Each part of a message is two steps, `ask_...` and `answer_...`, so that its calls of Mem can run beside others.
-//! `calls.rs` explains that.
+//! Each part of a message is two steps, one in [`Pass`] and one in [`Answers`], so that its calls of Mem can run beside
+//! others. `calls.rs` explains that.
 
 use crate::{
     backend::{BLOCK_LEN, Lanes, Row},
     block::{Block, Blocks, PAD, Rows},
-    calls::{Calls, leftover, span},
+    calls::{Calls, InOrder, Waiting, leftover, span},
     hash::{self, ShortBlock},
     key::{Key, Tag},
-    permutation::{FORWARD, INVERSE, Permuter},
+    permutation::{FORWARD, INVERSE, Permutation, Permuter},
     strides,
 };
 use arrayvec::ArrayVec;
@@ -55,13 +55,13 @@ fn each_job<L: Permuter<N>, const N: usize, const MOST: usize>(
             }
             states.push(state);
         }
-        pass.run();
+        let answers = &mut pass.run();
         for index in span {
             let job = &mut jobs[index];
-            pass.answer_header(&mut states[index], job.header.len());
-            pass.answer_message(&mut states[index], job.buffer.reborrow());
+            answers.header(&mut states[index], job.header.len());
+            answers.message(&mut states[index], job.buffer.reborrow());
             if direction == Direction::Seal {
-                tags[index] = pass.answer_tag(&states[index]);
+                tags[index] = answers.tag(&states[index]);
             }
         }
     }
@@ -70,9 +70,9 @@ fn each_job<L: Permuter<N>, const N: usize, const MOST: usize>(
         for state in &states {
             pass.ask_tag(state);
         }
-        pass.run();
+        let answers = &mut pass.run();
         for index in 0..states.len() {
-            tags[index] = pass.answer_tag(&states[index]);
+            tags[index] = answers.tag(&states[index]);
         }
     }
 }
@@ -110,6 +110,34 @@ impl<R: Row> State<Rows<R>> {
     pub fn store(&self) -> State<Block> {
         State { auth: self.auth.store(), mask: self.mask.store(), sum: self.sum.store() }
     }
+
+    #[inline(always)]
+    fn put_block(&mut self, direction: Direction, output: Rows<R>, mut block: Buf<'_, '_>) {
+        output.write(block.get_out(), 0);
+        if direction == Direction::Open {
+            self.sum ^= output;
+        }
+    }
+
+    #[inline(always)]
+    fn put_tail<L: Lanes<N, Row = R>, const N: usize>(
+        &mut self,
+        lanes: L,
+        direction: Direction,
+        stream: Rows<R>,
+        mut tail: Buf<'_, '_>,
+    ) {
+        lanes.apply_stream(stream, tail.reborrow());
+        if direction == Direction::Open {
+            self.sum ^= lanes.read_padded(tail.get_out(), PAD);
+        }
+    }
+
+    /// δ(m, j, 1), where j is 2, or 3 after a tail: either way, β² of the last mask.
+    #[inline(always)]
+    fn tag_mask(&self) -> Rows<R> {
+        self.mask.beta_squared()
+    }
 }
 
 /// Sealing or opening under one key, with the calls that are waiting.
@@ -120,18 +148,29 @@ pub struct Pass<'k, L: Lanes<N>, const N: usize> {
     calls: Calls<L::Row, FORWARD>,
     /// Only opening whole blocks needs these.
     inverse_calls: Calls<L::Row, INVERSE>,
+    /// The masks of the whole blocks that wait.
+    block_masks: Waiting<L::Row>,
 }
 
 impl<'k, L: Permuter<N>, const N: usize> Pass<'k, L, N> {
     #[inline]
     pub fn new(lanes: L, key: &'k Key, direction: Direction) -> Self {
-        Self { lanes, key, direction, calls: Calls::new(), inverse_calls: Calls::new() }
+        Self {
+            lanes,
+            key,
+            direction,
+            calls: Calls::new(),
+            inverse_calls: Calls::new(),
+            block_masks: Waiting::new(),
+        }
     }
 
     #[inline(always)]
-    pub fn run(&mut self) {
-        self.inverse_calls.run(self.lanes, self.key.p);
-        self.calls.run(self.lanes, self.key.p);
+    pub fn run(&mut self) -> Answers<'_, L, N> {
+        let Self { lanes, key: &Key { p, .. }, direction, .. } = *self;
+        let inverse = self.inverse_calls.run(lanes, p);
+        let forward = self.calls.run(lanes, p);
+        Answers { lanes, p, direction, forward, inverse, block_masks: InOrder::new(&mut self.block_masks) }
     }
 
     /// auth ^= Mem(δ(i, 0, 0), A_i), and Mem(δ(h, 1, 0), pad1(A*)) for a tail. `mask` is the next δ(i, 0, 0).
@@ -141,11 +180,6 @@ impl<'k, L: Permuter<N>, const N: usize> Pass<'k, L, N> {
             let p = self.key.p;
             hash::ask(self.lanes, p, &mut self.calls, mask, &mut state.auth, header, ShortBlock::BetaOfMask);
         })
-    }
-
-    #[inline(always)]
-    pub fn answer_header(&mut self, state: &mut State<Rows<L::Row>>, len: usize) {
-        hash::answer(self.lanes, &mut self.calls, &mut state.auth, len);
     }
 
     /// C_i = Mem(δ(i, 0, 1), M_i), and C* = M* ^ Mem(δ(m, 1, 1), zeros) for a tail. The strides are done at once.
@@ -178,13 +212,16 @@ impl<'k, L: Permuter<N>, const N: usize> Pass<'k, L, N> {
                 }
                 match (N, self.direction) {
                     (1, Direction::Seal) => {
-                        self.put_block(lanes.mem::<FORWARD>(p, &state.mask, &input), state, block)
+                        state.put_block(Direction::Seal, lanes.mem::<FORWARD>(p, &state.mask, &input), block)
                     }
                     (1, Direction::Open) => {
-                        self.put_block(lanes.mem::<INVERSE>(p, &state.mask, &input), state, block)
+                        state.put_block(Direction::Open, lanes.mem::<INVERSE>(p, &state.mask, &input), block)
                     }
                     (_, Direction::Seal) => self.calls.ask(state.mask, input),
                     (_, Direction::Open) => self.inverse_calls.ask(state.mask, input),
+                }
+                if N > 1 {
+                    self.block_masks.push(state.mask);
                 }
                 state.mask = state.mask.phi();
             }
@@ -194,65 +231,68 @@ impl<'k, L: Permuter<N>, const N: usize> Pass<'k, L, N> {
                 if self.direction == Direction::Seal {
                     state.sum ^= lanes.read_padded(buffer.get_in(), PAD);
                 }
-                match N {
-                    1 => self.put_tail(lanes.mem::<FORWARD>(p, &state.mask, &lanes.zero()), state, buffer),
-                    _ => self.calls.ask(state.mask, lanes.zero()),
+                if N == 1 {
+                    let stream = lanes.mem::<FORWARD>(p, &state.mask, &lanes.zero());
+                    state.put_tail(lanes, self.direction, stream, buffer);
+                } else {
+                    self.calls.ask(state.mask, lanes.zero());
                 }
             }
         })
     }
 
+    /// T = auth ^ Mem(δ(m, j, 1), sum).
     #[inline(always)]
-    pub fn answer_message(&mut self, state: &mut State<Rows<L::Row>>, buffer: Buf<'_, '_>) {
+    pub fn ask_tag(&mut self, state: &State<Rows<L::Row>>) {
+        if N > 1 {
+            self.calls.ask(state.tag_mask(), state.sum);
+        }
+    }
+}
+
+/// The results of what a [`Pass`] asked for, which must be taken in the same order.
+pub struct Answers<'p, L: Lanes<N>, const N: usize> {
+    lanes: L,
+    p: Permutation,
+    direction: Direction,
+    forward: InOrder<'p, L::Row>,
+    inverse: InOrder<'p, L::Row>,
+    block_masks: InOrder<'p, L::Row>,
+}
+
+impl<L: Permuter<N>, const N: usize> Answers<'_, L, N> {
+    #[inline(always)]
+    pub fn header(&mut self, state: &mut State<Rows<L::Row>>, len: usize) {
+        hash::answer(self.lanes, &mut self.forward, &mut state.auth, len);
+    }
+
+    #[inline(always)]
+    pub fn message(&mut self, state: &mut State<Rows<L::Row>>, buffer: Buf<'_, '_>) {
+        if N == 1 {
+            return;
+        }
         cpu::subroutine!({
-            if N == 1 {
-                return;
-            }
             let in_strides = strides::len_of::<N>(buffer.len());
             let (_, mut rest) = buffer.split_at(in_strides);
             while rest.len() >= BLOCK_LEN {
-                let output = match self.direction {
-                    Direction::Seal => self.calls.answer(),
-                    Direction::Open => self.inverse_calls.answer(),
+                let answer = match self.direction {
+                    Direction::Seal => self.forward.take(),
+                    Direction::Open => self.inverse.take(),
                 };
-                self.put_block(output, state, take(&mut rest, BLOCK_LEN));
+                state.put_block(self.direction, answer ^ self.block_masks.take(), take(&mut rest, BLOCK_LEN));
             }
             if !rest.is_empty() {
-                let stream = self.calls.answer();
-                self.put_tail(stream, state, rest);
+                state.put_tail(self.lanes, self.direction, self.forward.take() ^ state.mask, rest);
             }
         })
     }
 
     #[inline(always)]
-    fn put_block(&self, output: Rows<L::Row>, state: &mut State<Rows<L::Row>>, mut block: Buf<'_, '_>) {
-        output.write(block.get_out(), 0);
-        if self.direction == Direction::Open {
-            state.sum ^= output;
-        }
-    }
-
-    #[inline(always)]
-    fn put_tail(&self, stream: Rows<L::Row>, state: &mut State<Rows<L::Row>>, mut tail: Buf<'_, '_>) {
-        self.lanes.apply_stream(stream, tail.reborrow());
-        if self.direction == Direction::Open {
-            state.sum ^= self.lanes.read_padded(tail.get_out(), PAD);
-        }
-    }
-
-    /// T = auth ^ Mem(δ(m, j, 1), sum), where j is 2, or 3 after a tail: either way, β² of the last mask.
-    #[inline(always)]
-    pub fn ask_tag(&mut self, state: &State<Rows<L::Row>>) {
-        if N > 1 {
-            self.calls.ask(state.mask.beta_squared(), state.sum);
-        }
-    }
-
-    #[inline(always)]
-    pub fn answer_tag(&mut self, state: &State<Rows<L::Row>>) -> Tag {
+    pub fn tag(&mut self, state: &State<Rows<L::Row>>) -> Tag {
+        let mask = state.tag_mask();
         let output = match N {
-            1 => self.lanes.mem::<FORWARD>(self.key.p, &state.mask.beta_squared(), &state.sum),
-            _ => self.calls.answer(),
+            1 => self.lanes.mem::<FORWARD>(self.p, &mask, &state.sum),
+            _ => self.forward.take() ^ mask,
         };
         (output.head() ^ state.auth.head()).bytes()
     }

@@ -64,17 +64,14 @@ fn places(g: usize, skew: usize) -> [usize; 4] {
     [g, 4 + (g + skew) % 4, 8 + (g + 2 * skew) % 4, 12 + (g + 3 * skew) % 4]
 }
 
-/// The four Gs of half a round, one after another.
+/// G number `g` of half a round.
 #[inline(always)]
-fn mix_in_turn<W: Words, const INVERTS: bool>(words: &mut [W; 16], skew: usize) {
-    unrolled!(for g in 0..4 {
-        let [a, b, c, d] = places(g, skew);
-        [words[a], words[b], words[c], words[d]] =
-            mix::<_, INVERTS>([words[a], words[b], words[c], words[d]]);
-    });
+fn mix_one<W: Words, const INVERTS: bool>(words: &mut [W; 16], g: usize, skew: usize) {
+    let [a, b, c, d] = places(g, skew);
+    [words[a], words[b], words[c], words[d]] = mix::<_, INVERTS>([words[a], words[b], words[c], words[d]]);
 }
 
-/// The same with all four advancing together, as one G on wider words.
+/// All four advancing together, as one G on wider words.
 #[inline(always)]
 fn mix_in_step<W: Words, const INVERTS: bool>(words: &mut [W; 16], skew: usize) {
     let mut rows = cpu::repeat::<_, 4>(Several(cpu::repeat::<_, 4>(words[0])));
@@ -91,6 +88,18 @@ fn mix_in_step<W: Words, const INVERTS: bool>(words: &mut [W; 16], skew: usize) 
     });
 }
 
+#[inline(always)]
+fn half_round<W: Words, const INVERTS: bool>(words: &mut [W; 16], skew: usize) {
+    // The inverse's steps depend less on each other, and gain nothing from going in step.
+    if const { W::IN_STEP && !INVERTS } {
+        mix_in_step::<W, INVERTS>(words, skew);
+    } else {
+        unrolled!(for g in 0..4 {
+            mix_one::<W, INVERTS>(words, g, skew);
+        });
+    }
+}
+
 /// Permutes as many blocks as a slice has lanes.
 #[inline(always)]
 pub fn permute_slices<W: Words, const INVERTS: bool>(rounds: u8, slices: &mut [W; 16]) {
@@ -98,15 +107,30 @@ pub fn permute_slices<W: Words, const INVERTS: bool>(rounds: u8, slices: &mut [W
         let skews = if INVERTS { [DIAGONALS, COLUMNS] } else { [COLUMNS, DIAGONALS] };
         for _ in 0..rounds {
             unrolled!(for half in 0..2 {
-                // The inverse's steps depend less on each other, and gain nothing from going in step.
-                if const { W::IN_STEP && !INVERTS } {
-                    mix_in_step::<W, INVERTS>(slices, skews[half]);
-                } else {
-                    mix_in_turn::<W, INVERTS>(slices, skews[half]);
-                }
+                half_round::<W, INVERTS>(slices, skews[half]);
             });
         }
     })
+}
+
+const LAST_COLUMN: usize = 3;
+
+/// The first three Gs of P. They do not see a block's last word, so all the blocks of a counter share them.
+#[inline(always)]
+pub fn mix_first_columns(words: &mut [u64; 16]) {
+    unrolled!(for g in 0..LAST_COLUMN {
+        mix_one::<u64, FORWARD>(words, g, COLUMNS);
+    });
+}
+
+/// The rest of P.
+#[inline(always)]
+pub fn permute_from_last_column<W: Words>(rounds: u8, slices: &mut [W; 16]) {
+    cpu::subroutine!({
+        mix_one::<W, FORWARD>(slices, LAST_COLUMN, COLUMNS);
+        half_round::<W, FORWARD>(slices, DIAGONALS);
+    });
+    permute_slices::<W, FORWARD>(rounds - 1, slices);
 }
 
 /// Turns the rows so that the diagonals stand in columns. Row b, which G finishes last, stays where it is, so that no

@@ -6,10 +6,10 @@ use crate::{
     backend::{BLOCK_LEN, Lanes, Output, Words},
     block::{Block, Blocks, Rows},
     masks::Windows,
-    permutation::{FORWARD, permute_slices},
+    permutation::{FORWARD, mix_first_columns, permute_from_last_column, permute_slices},
 };
 use cpu::{
-    Buf,
+    Buf, Secret,
     bytes::{array_at, array_at_mut, take},
     unrolled,
 };
@@ -96,9 +96,9 @@ pub fn hash<L: Lanes<N>, const N: usize>(
             let slices =
                 permute_masked::<L, N, FORWARD>(lanes, rounds, &mut masks, &strides[..N * BLOCK_LEN]);
             unrolled!(for word in 0..16 {
-                sums[word] = sums[word] ^ slices[word];
+                sums[word] = lanes.accumulate(sums[word], slices[word]);
             });
-            first_words = first_words ^ masks.first_words(lanes);
+            first_words = lanes.accumulate(first_words, masks.first_words(lanes));
             masks.advance::<N>();
             strides = &strides[N * BLOCK_LEN..];
         }
@@ -141,21 +141,20 @@ pub fn counter<L: Lanes<N>, const N: usize>(
             indices[lane] += lane as u64;
         });
         let mut indices = lanes.slice(indices);
+        // `input`, after the part of P that every block shares.
+        let mut shared = Secret::new(*input);
+        mix_first_columns(&mut shared.0);
         while strides.len() >= N * BLOCK_LEN {
             let mut stride = take(&mut strides, N * BLOCK_LEN);
             // The inputs differ in their last word alone, so they are made already sliced.
             let mut slices = cpu::repeat::<_, 16>(indices);
             unrolled!(for word in 0..16 {
-                slices[word] = lanes.slice(cpu::repeat(input.0[word]));
+                slices[word] = lanes.slice(cpu::repeat(shared.0[word]));
             });
             slices[15] = slices[15] ^ indices;
-            permute_slices::<_, FORWARD>(rounds, &mut slices);
+            permute_from_last_column(rounds, &mut slices);
             unrolled!(for half in 0..2 {
-                let mut streams: [_; 8] = *array_at(&slices, 8 * half);
-                unrolled!(for word in 0..8 {
-                    streams[word] = streams[word] ^ lanes.slice(cpu::repeat(mask.0[8 * half + word]));
-                });
-                lanes.write_half(streams, Output::Stream, &mut stride, half);
+                lanes.write_half(*array_at(&slices, 8 * half), Output::Stream(mask), &mut stride, half);
             });
             indices = indices.add(lanes.slice([N as u64; N]));
         }

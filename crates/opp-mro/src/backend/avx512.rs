@@ -158,6 +158,12 @@ impl Lanes<16> for Avx512 {
         rows
     }
 
+    /// Both sets go into the first, since the sums live in memory and one instruction XORs three vectors.
+    #[inline(always)]
+    fn accumulate(self, Several([sum, unused]): Pair, Several([first, second]): Pair) -> Pair {
+        Several([sum ^ first ^ second, unused])
+    }
+
     #[inline(always)]
     fn read_half(self, bytes: &[u8], half: usize) -> [Pair; 8] {
         let mut slices = [self.slice([0; 16]); 8];
@@ -175,7 +181,7 @@ impl Lanes<16> for Avx512 {
     }
 
     #[inline(always)]
-    fn write_half(self, slices: [Pair; 8], output: Output, buffer: &mut Buf<'_, '_>, half: usize) {
+    fn write_half(self, slices: [Pair; 8], output: Output<'_>, buffer: &mut Buf<'_, '_>, half: usize) {
         unrolled!(for set in 0..2 {
             let mut words = cpu::repeat::<_, 8>(slices[0].0[0]);
             unrolled!(for word in 0..8 {
@@ -184,8 +190,9 @@ impl Lanes<16> for Avx512 {
             let mut halves = transpose_eight(words);
             unrolled!(for block in 0..8 {
                 let offset = (8 * set + block) * BLOCK_LEN + half * HALF_LEN;
-                if output == Output::Stream {
-                    halves[block] = halves[block] ^ load_half(self, buffer.get_in(), offset);
+                if let Output::Stream(mask) = output {
+                    let mask = EightLanes(self).slice(*array_at(&mask.0, 8 * half));
+                    halves[block] = halves[block] ^ mask ^ load_half(self, buffer.get_in(), offset);
                 }
                 // SAFETY: both types are 64 bytes of plain data.
                 let bytes = unsafe { transmute::<__m512i, [u8; HALF_LEN]>(halves[block].0) };

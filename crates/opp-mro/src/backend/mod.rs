@@ -13,6 +13,7 @@ mod avx512;
 mod neon;
 mod portable;
 
+use crate::block::Block;
 use core::ops::BitXor;
 use cpu::{
     Backend, Buf, Token,
@@ -41,12 +42,12 @@ macro_rules! dispatch {
 }
 
 /// What is written over the input.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Output {
+#[derive(Clone, Copy)]
+pub enum Output<'m> {
     /// The blocks themselves.
     Blocks,
-    /// The input XOR the blocks.
-    Stream,
+    /// The input XOR the blocks XOR one mask for them all.
+    Stream(&'m Block),
 }
 
 /// Word-by-word arithmetic. A value exists only if the CPU can work on it.
@@ -125,6 +126,12 @@ pub trait Lanes<const N: usize>: Token {
     fn rows_to_slices(self, rows: [Self::Row; N]) -> [Self::Slice; 4];
     fn slices_to_rows(self, slices: [Self::Slice; 4]) -> [Self::Row; N];
 
+    /// Adds `terms` to a sum of which only the XOR of all the lanes matters.
+    #[inline(always)]
+    fn accumulate(self, sum: Self::Slice, terms: Self::Slice) -> Self::Slice {
+        sum ^ terms
+    }
+
     /// One half of each of the first `N` blocks of `bytes`, as eight slices.
     #[inline(always)]
     fn read_half(self, bytes: &[u8], half: usize) -> [Self::Slice; 8] {
@@ -141,13 +148,14 @@ pub trait Lanes<const N: usize>: Token {
 
     /// Writes such halves.
     #[inline(always)]
-    fn write_half(self, slices: [Self::Slice; 8], output: Output, buffer: &mut Buf<'_, '_>, half: usize) {
+    fn write_half(self, slices: [Self::Slice; 8], output: Output<'_>, buffer: &mut Buf<'_, '_>, half: usize) {
         unrolled!(for row in 0..2 {
             let mut rows = self.slices_to_rows(*array_at(&slices, 4 * row));
             unrolled!(for block in 0..N {
                 let offset = block * BLOCK_LEN + (2 * half + row) * ROW_LEN;
-                if output == Output::Stream {
-                    rows[block] = rows[block] ^ self.load(array_at(buffer.get_in(), offset));
+                if let Output::Stream(mask) = output {
+                    let mask = self.row(*array_at(&mask.0, 4 * (2 * half + row)));
+                    rows[block] = rows[block] ^ mask ^ self.load(array_at(buffer.get_in(), offset));
                 }
                 *array_at_mut(buffer.get_out(), offset) = rows[block].bytes();
             });
