@@ -33,9 +33,9 @@ impl Size for [u8; 64] {
     }
 }
 
-/// n bytes, which are worked on 16 at a time.
+/// n bytes, which are worked on 16 at a time. Where those are vectors, alignment keeps each within a cache line.
 #[derive(Clone, Copy)]
-#[repr(transparent)]
+#[cfg_attr(target_pointer_width = "64", repr(align(16)))]
 pub struct Block<S>(pub S);
 
 impl<S: Size> Block<S> {

@@ -60,6 +60,15 @@ fn call_once<S: Size>(f: impl Compress<S>, chain: Block<S>) -> Block<S> {
     Block(f.bytes(f.compress(f.chain(chain.0), S::ZERO, S::ZERO)))
 }
 
+/// C_i = M_i ^ H_i, on a whole block. Returns M_i.
+#[inline(always)]
+pub fn crypt_block<S: Size>(direction: Direction, stream: Block<S>, mut block: Buf<'_, '_>) -> Block<S> {
+    let input = Block::padded(block.get_in());
+    let output = input ^ stream;
+    output.write(block.get_out());
+    if direction == Direction::Seal { input } else { output }
+}
+
 /// What one call takes, besides the chain.
 pub struct Call<S> {
     /// X ^ Δ(i, j).
@@ -76,9 +85,9 @@ pub struct State<'a, S> {
     /// H_i.
     pub chain: Block<S>,
     /// Δ(i, 0).
-    mask: Block<S>,
+    pub mask: Block<S>,
     /// The next call's Y, until the message has been absorbed.
-    waiting: Option<Block<S>>,
+    pub waiting: Option<Block<S>>,
     has_short_message: bool,
     header: Header<'a>,
 }
@@ -156,11 +165,7 @@ impl<'a, S: Size> State<'a, S> {
     #[inline(always)]
     pub fn apply_stream(&mut self, direction: Direction, stream: Block<S>, buffer: &mut Buf<'_, '_>) {
         if buffer.len() >= S::LEN {
-            let mut block = take(buffer, S::LEN);
-            let input = Block::padded(block.get_in());
-            let output = input ^ stream;
-            output.write(block.get_out());
-            self.waiting = Some(if direction == Direction::Seal { input } else { output });
+            self.waiting = Some(crypt_block(direction, stream, take(buffer, S::LEN)));
         } else {
             let mut tail = take(buffer, buffer.len());
             let input = Block::padded(tail.get_in());
@@ -169,6 +174,33 @@ impl<'a, S: Size> State<'a, S> {
                 Some(if direction == Direction::Seal { input } else { Block::padded(tail.get_out()) });
             self.has_short_message = true;
         }
+    }
+
+    /// How many of its next calls are *plain*: with a whole block of the `len` bytes that remain, and no header.
+    #[inline(always)]
+    pub fn plain_calls(&self, len: usize) -> usize {
+        if self.header.is_empty() { len / S::LEN } else { 0 }
+    }
+
+    /// A stand-in that has made as many calls, but whose Δ(i, 0) is zero. In plain calls, the tweak of any message that
+    /// has come this far is the stand-in's XOR the Δ(i, 0) that the message has now.
+    #[inline(always)]
+    pub fn pacer(&self) -> State<'static, S> {
+        State {
+            calls: self.calls,
+            chain: Block::ZERO,
+            mask: Block::ZERO,
+            waiting: Some(Block::ZERO),
+            has_short_message: false,
+            header: Header::whole(&[]),
+        }
+    }
+
+    /// Counts the calls that `pacer` has made as its own.
+    #[inline(always)]
+    pub fn catch_up(&mut self, pacer: &State<'_, S>) {
+        self.calls = pacer.calls;
+        self.mask = self.mask ^ pacer.mask;
     }
 
     /// Whether the last call has been made.

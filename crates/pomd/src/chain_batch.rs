@@ -5,10 +5,11 @@
 
 use crate::{
     block::{Block, Size},
-    chain::{Call, Constants, State},
+    chain::{Call, Constants, State, crypt_block},
     header::Header,
 };
 use arrayvec::ArrayVec;
+use cpu::bytes::take;
 use mode::{Buf, Direction, GROUP, Job, Secret};
 
 /// A packet that has not ended.
@@ -45,6 +46,9 @@ pub fn batch<S: Size>(
     }
 
     while packets.len() > 1 {
+        if let Some(count) = plain_calls_in_common(&packets) {
+            plain_calls(constants, direction, &mut packets, count, [&mut chains, &mut inputs], &compress_all);
+        }
         for (index, Running { state, buffer, .. }) in packets.iter_mut().enumerate() {
             let Call { tweak, input } =
                 if buffer.is_empty() { state.closing_call(constants) } else { state.stream_call(constants) };
@@ -66,5 +70,52 @@ pub fn batch<S: Size>(
     }
     if let [Running { state, buffer, tag }] = &mut packets[..] {
         **tag = finish_alone(state, buffer);
+    }
+}
+
+/// How many plain calls all the packets have ahead, if those are enough to pay for setting the states aside.
+#[inline(always)]
+fn plain_calls_in_common<S: Size>(packets: &[Running<'_, S>]) -> Option<usize> {
+    const FEWEST: usize = 3;
+    packets.iter().try_fold(usize::MAX, |common, packet| {
+        let count = packet.state.plain_calls(packet.buffer.len());
+        (count >= FEWEST).then_some(common.min(count))
+    })
+}
+
+/// The next `count` calls of every packet, which are all plain.
+///
+/// The packets began together, so all are at the same i and their masks move alike. H_i and Y can then stay in the
+/// arrays that the compression function works on. That is most of a long packet, at a third of the bookkeeping.
+#[inline(always)]
+fn plain_calls<S: Size>(
+    constants: &Constants<S>,
+    direction: Direction,
+    packets: &mut [Running<'_, S>],
+    count: usize,
+    [chains, inputs]: [&mut [S; GROUP]; 2],
+    compress_all: impl Fn(&mut [S; GROUP], &[S; GROUP], usize),
+) {
+    for (index, Running { state, .. }) in packets.iter().enumerate() {
+        chains[index] = state.chain.0;
+        inputs[index] = state.waiting.expect("the message has not ended").0;
+    }
+    let mut pacer = Secret::new(packets[0].state.pacer());
+    for done in 0..count {
+        let common_tweak = pacer.stream_call(constants).tweak;
+        for (packet, chain) in packets.iter().zip(&mut *chains) {
+            *chain = (Block(*chain) ^ packet.state.mask ^ common_tweak).0;
+        }
+        compress_all(chains, inputs, packets.len());
+        for ((packet, &chain), input) in packets.iter_mut().zip(&*chains).zip(&mut *inputs) {
+            let (_, mut rest) = packet.buffer.reborrow().split_at(done * S::LEN);
+            *input = crypt_block(direction, Block(chain), take(&mut rest, S::LEN)).0;
+        }
+    }
+    for (index, Running { state, buffer, .. }) in packets.iter_mut().enumerate() {
+        take(buffer, count * S::LEN);
+        state.chain = Block(chains[index]);
+        state.waiting = Some(Block(inputs[index]));
+        state.catch_up(&pacer);
     }
 }

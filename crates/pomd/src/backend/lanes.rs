@@ -42,6 +42,12 @@ pub trait Words: Copy + BitXor<Output = Self> + BitAnd<Output = Self> {
     fn rotr(self, bits: u32) -> Self;
     fn shr(self, bits: u32) -> Self;
 
+    /// Maj: each bit as at least two of the three have it.
+    #[inline(always)]
+    fn majority(self, b: Self, c: Self) -> Self {
+        b ^ ((self ^ b) & (b ^ c))
+    }
+
     /// The even words of both vectors, and their odd words.
     fn unzip(self, next: Self) -> [Self; 2];
     /// The inverse of that.
@@ -135,9 +141,8 @@ fn compress<W: Words>(token: W::Token, key: &[u8], chain: [W; 8], input: [W; 8])
 #[inline(always)]
 fn one_round<W: Words>([a, b, c, d, e, f, g, h]: [W; 8], word_and_constant: W) -> [W; 8] {
     let choice = g ^ (e & (f ^ g));
-    let majority = b ^ ((a ^ b) & (b ^ c));
     let t1 = h.add(word_and_constant).add(choice).add(big_sigma(e, 1));
-    let t2 = big_sigma(a, 0).add(majority);
+    let t2 = big_sigma(a, 0).add(a.majority(b, c));
     [t1.add(t2), a, b, c, d.add(t1), e, f, g]
 }
 

@@ -195,6 +195,9 @@ words!(U64x4 {
     }
 });
 
+/// Maj's truth table. The compiler finds the one instruction for Ch and the sigmas, but not for this.
+const MAJORITY: i32 = 0b1110_1000;
+
 words!(U32x16 {
     register: __m512i,
     word: i32,
@@ -206,6 +209,12 @@ words!(U32x16 {
     add: _mm512_add_epi32,
     shift_down: _mm512_srl_epi32,
     shuffle_bytes: _mm512_shuffle_epi8,
+
+    #[inline(always)]
+    fn majority(self, b: Self, c: Self) -> Self {
+        // SAFETY: `self` proves AVX-512.
+        Self(unsafe { _mm512_ternarylogic_epi32::<MAJORITY>(self.0, b.0, c.0) })
+    }
 
     #[inline(always)]
     fn rotr(self, bits: u32) -> Self {
@@ -245,6 +254,12 @@ words!(U64x8 {
     add: _mm512_add_epi64,
     shift_down: _mm512_srl_epi64,
     shuffle_bytes: _mm512_shuffle_epi8,
+
+    #[inline(always)]
+    fn majority(self, b: Self, c: Self) -> Self {
+        // SAFETY: `self` proves AVX-512.
+        Self(unsafe { _mm512_ternarylogic_epi32::<MAJORITY>(self.0, b.0, c.0) })
+    }
 
     #[inline(always)]
     fn rotr(self, bits: u32) -> Self {
