@@ -1,6 +1,5 @@
 //! The schemes, a line each.
 
-use crate::catalog::fields::*;
 use crate::catalog::{
     Authenticator, Cipher, Entry,
     aead::{Abilities, construct},
@@ -94,6 +93,15 @@ macro_rules! macs {
 
 /// Every AEAD type that a vector names, and a few more.
 pub fn aeads() -> Vec<Entry<dyn Cipher>> {
+    aeads_with_named_kernels().into_iter().chain(other_fields::aeads()).collect()
+}
+
+/// Every MAC type that a vector names.
+pub fn macs() -> Vec<Entry<dyn Authenticator>> {
+    macs_with_named_kernels().into_iter().chain(other_fields::macs()).collect()
+}
+
+fn aeads_with_named_kernels() -> Vec<Entry<dyn Cipher>> {
     aeads! {
         opp_mro::backend(first) [incremental unverified threads reader] {
             Opp4 = "opp 4";
@@ -148,29 +156,16 @@ pub fn aeads() -> Vec<Entry<dyn Cipher>> {
             Aes256Paead1 = "paead1 Type0", fstr;
             Paead1<Aes128, U8> = "paead1 Type0";
             Paead1<Aes128, U12> = "paead1 Type0";
-            Paead1<Aes128, U16, Type1> = "paead1 Type1", fstr;
-            Paead1<Aes128, U16, Type2> = "paead1 Type2", fstr;
-            Paead1<Aes128, U16, Type3> = "paead1 Type3", fstr;
-            Paead1<Aes128, U16, Type4> = "paead1 Type4", fstr;
             Aes128Paead2 = "paead2 Type0", fstr;
             Aes192Paead2 = "paead2 Type0", fstr;
             Aes256Paead2 = "paead2 Type0", fstr;
             Paead2<Aes128, U8> = "paead2 Type0";
             Paead2<Aes128, U12> = "paead2 Type0";
-            Paead2<Aes128, U16, Type1> = "paead2 Type1", fstr;
-            Paead2<Aes128, U16, Type2> = "paead2 Type2", fstr;
-            Paead2<Aes128, U16, Type3> = "paead2 Type3", fstr;
-            Paead2<Aes128, U16, Type4> = "paead2 Type4", fstr;
-            Paead1<Aes128, U16, Dense> = "paead1 1,1,c2000000000000000000000000000000", own_field;
         }
         dae::backend(first) [threads] {
             Aes128Dae = "dae Type0", fstr;
             Aes192Dae = "dae Type0", fstr;
             Aes256Dae = "dae Type0", fstr;
-            Dae<Aes128, Type1> = "dae Type1";
-            Dae<Aes128, Type2> = "dae Type2";
-            Dae<Aes128, Type3> = "dae Type3";
-            Dae<Aes128, Type4> = "dae Type4";
         }
         dae::backend(first) [threads headers] {
             Aes128Daead = "daead Type0", fstr;
@@ -178,10 +173,6 @@ pub fn aeads() -> Vec<Entry<dyn Cipher>> {
             Aes256Daead = "daead Type0", fstr;
             Daead<Aes128, U0> = "daead Type0";
             Daead<Aes128, U12> = "daead Type0";
-            Daead<Aes128, U16, Type1> = "daead Type1", fstr;
-            Daead<Aes128, U16, Type2> = "daead Type2", fstr;
-            Daead<Aes128, U16, Type3> = "daead Type3", fstr;
-            Daead<Aes128, U16, Type4> = "daead Type4", fstr;
         }
         pomd::backend(beside) [incremental unverified] {
             PomdSha256 = "pomd-sha256";
@@ -208,8 +199,7 @@ pub fn aeads() -> Vec<Entry<dyn Cipher>> {
     }
 }
 
-/// Every MAC type that a vector names.
-pub fn macs() -> Vec<Entry<dyn Authenticator>> {
+fn macs_with_named_kernels() -> Vec<Entry<dyn Authenticator>> {
     macs! {
         opp_mro {
             Mro4Mac = "mro-mac 4";
@@ -221,14 +211,62 @@ pub fn macs() -> Vec<Entry<dyn Authenticator>> {
             Aes128Pauth = "pauth Type0", fstr;
             Aes192Pauth = "pauth Type0", fstr;
             Aes256Pauth = "pauth Type0", fstr;
-            Pauth<Aes128, Type1> = "pauth Type1";
-            Pauth<Aes128, Type2> = "pauth Type2";
-            Pauth<Aes128, Type3> = "pauth Type3";
-            Pauth<Aes128, Type4> = "pauth Type4";
-            Pauth<Aes128, Sparse> = "pauth 1,1,28000004", own_field;
         }
         lae_spring {
             Lae1Mac = "lae1-mac";
         }
     }
+}
+
+/// The types whose kernels are compiled here, and take most of this crate's time to build.
+#[cfg(not(masked_aead_aliases))]
+mod other_fields {
+    use super::*;
+    use crate::catalog::fields::*;
+
+    pub fn aeads() -> Vec<Entry<dyn Cipher>> {
+        aeads! {
+            pae::backend(first) [incremental threads headers] {
+                Paead1<Aes128, U16, Type1> = "paead1 Type1", fstr;
+                Paead1<Aes128, U16, Type2> = "paead1 Type2", fstr;
+                Paead1<Aes128, U16, Type3> = "paead1 Type3", fstr;
+                Paead1<Aes128, U16, Type4> = "paead1 Type4", fstr;
+                Paead2<Aes128, U16, Type1> = "paead2 Type1", fstr;
+                Paead2<Aes128, U16, Type2> = "paead2 Type2", fstr;
+                Paead2<Aes128, U16, Type3> = "paead2 Type3", fstr;
+                Paead2<Aes128, U16, Type4> = "paead2 Type4", fstr;
+                Paead1<Aes128, U16, Dense> = "paead1 1,1,c2000000000000000000000000000000", own_field;
+            }
+            dae::backend(first) [threads] {
+                Dae<Aes128, Type1> = "dae Type1";
+                Dae<Aes128, Type2> = "dae Type2";
+                Dae<Aes128, Type3> = "dae Type3";
+                Dae<Aes128, Type4> = "dae Type4";
+            }
+            dae::backend(first) [threads headers] {
+                Daead<Aes128, U16, Type1> = "daead Type1", fstr;
+                Daead<Aes128, U16, Type2> = "daead Type2", fstr;
+                Daead<Aes128, U16, Type3> = "daead Type3", fstr;
+                Daead<Aes128, U16, Type4> = "daead Type4", fstr;
+            }
+        }
+    }
+
+    pub fn macs() -> Vec<Entry<dyn Authenticator>> {
+        macs! {
+            pae {
+                Pauth<Aes128, Type1> = "pauth Type1";
+                Pauth<Aes128, Type2> = "pauth Type2";
+                Pauth<Aes128, Type3> = "pauth Type3";
+                Pauth<Aes128, Type4> = "pauth Type4";
+                Pauth<Aes128, Sparse> = "pauth 1,1,28000004", own_field;
+            }
+        }
+    }
+}
+
+/// `scripts/constant-time --aliases` leaves them out.
+#[cfg(masked_aead_aliases)]
+mod other_fields {
+    pub use std::iter::{empty as aeads, empty as macs};
 }
