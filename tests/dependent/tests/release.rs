@@ -70,6 +70,32 @@ fn the_scan_finds_a_key_that_is_left_on_purpose() {
     }
 }
 
+/// The scan above knows only what a key holds. A mask that depends on a nonce can be as good as the key, so nothing may
+/// lie below what the drop cleared.
+#[test]
+fn a_drop_clears_as_deep_as_a_call_went() {
+    /// The calls that write the zeros leave their own return addresses.
+    const SLACK: usize = 32;
+    const DEEPEST: usize = 1 << 10;
+    let mut found = Vec::new();
+    for scheme in SCHEMES {
+        for (way, run) in [("a message", scheme.one_message), ("a batch", scheme.one_batch)] {
+            for len in [1, 1400, 30_000] {
+                let (key, mut message) = (key(29), vec![0; len]);
+                let stack = remains_of(|| run(&key, &mut message)).stack;
+                if stack[..DEEPEST].iter().filter(|&&byte| byte != 0).count() > SLACK {
+                    found.push(format!(
+                        "{} goes {} deep with {way} of {len} bytes",
+                        scheme.name,
+                        stack.len()
+                    ));
+                }
+            }
+        }
+    }
+    assert!(found.is_empty(), "{found:#?}");
+}
+
 #[test]
 fn a_batch_takes_the_stack_that_its_page_states() {
     for scheme in SCHEMES {
