@@ -129,6 +129,17 @@ fn every_count_of_equal_packets() {
     });
 }
 
+/// p-OMD runs in step while every packet has several whole blocks left and no header. These do so three times: when the
+/// long header has run out, and again whenever the shortest have ended.
+#[test]
+fn long_packets_that_end_in_turn() {
+    each_subject(|subject| {
+        let count = if subject.entry.instance.scheme.starts_with("lae") { 3 } else { 35 };
+        let lengths = [(13, 448), (150, 900), (0, 1400), (40, 1400)].into_iter().cycle().take(count);
+        check(subject, &Packet::several(subject, lengths), |index| index == 2);
+    });
+}
+
 #[test]
 fn the_wrong_number_of_verdicts_refuses_every_packet() {
     each_subject(|subject| {

@@ -36,7 +36,7 @@ pub fn aead(entry: &Entry<dyn Cipher>, tier: Tier) {
         subject.in_pieces(&pieces, &message);
         subject.read(entry.max_message, len);
     }
-    subject.batch(entry.max_header > 0);
+    subject.batches(entry.max_header > 0);
     // Threads divide the work in the same way on every back end, so the slowest is spared.
     if tier.limit(entry.backend) == (entry.backend)() {
         subject.whole(Way::Threads(&[]), &secret(THREADED_LEN));
@@ -77,9 +77,15 @@ impl Subject {
         self.cipher.open(&self.nonce, way, ct.as_mut_slice().into(), &tag).unwrap_err();
     }
 
-    /// Enough packets to fill the widest lanes, of mixed lengths, with one forgery among them.
-    fn batch(&self, has_headers: bool) {
-        let lengths = LENGTHS.into_iter().filter(|&len| len <= 400).cycle().take(19);
+    /// Packets of mixed lengths, and then only long ones, which p-OMD runs in step.
+    fn batches(&self, has_headers: bool) {
+        self.batch(has_headers, &Vec::from_iter(LENGTHS.into_iter().filter(|&len| len <= 400)));
+        self.batch(has_headers, &[400]);
+    }
+
+    /// Enough packets to fill the widest lanes, with one forgery among them.
+    fn batch(&self, has_headers: bool, lengths: &[usize]) {
+        let lengths = lengths.iter().copied().cycle().take(19);
         let header = secret(if has_headers { 40 } else { 0 });
         let mut packets = Vec::from_iter(lengths.map(|len| (secret(len), vec![0; self.tag_len])));
         let mut parts = Vec::from_iter(packets.iter_mut().map(|(message, tag)| Parts {

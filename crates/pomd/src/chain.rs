@@ -81,7 +81,7 @@ pub struct Call<S> {
 #[derive(Clone)]
 pub struct State<'a, S> {
     /// i, the calls so far.
-    calls: u64,
+    pub calls: u64,
     /// H_i.
     pub chain: Block<S>,
     /// Δ(i, 0).
@@ -176,14 +176,16 @@ impl<'a, S: Size> State<'a, S> {
         }
     }
 
-    /// How many of its next calls are *plain*: with a whole block of the `len` bytes that remain, and no header.
+    /// How many of its next calls are *plain*: with j = 1, and a whole block of the `len` bytes that remain.
     #[inline(always)]
-    pub fn plain_calls(&self, len: usize) -> usize {
+    pub fn plain_calls_ahead(&self, len: usize) -> usize {
         if self.header.is_empty() { len / S::LEN } else { 0 }
     }
 
-    /// A stand-in that has made as many calls, but whose Δ(i, 0) is zero. In plain calls, the tweak of any message that
-    /// has come this far is the stand-in's XOR the Δ(i, 0) that the message has now.
+    /// A stand-in that has made as many calls, s, but whose Δ(s, 0) is zero.
+    ///
+    /// From call s on, Δ(i, 1) ^ Δ(s, 0) is a multiple of L with no nonce in it. So the stand-in's tweaks serve every
+    /// message that has come this far, each of which adds its own Δ(s, 0).
     #[inline(always)]
     pub fn pacer(&self) -> State<'static, S> {
         State {
@@ -196,7 +198,7 @@ impl<'a, S: Size> State<'a, S> {
         }
     }
 
-    /// Counts the calls that `pacer` has made as its own.
+    /// Counts the calls that `pacer` has made as its own, and moves the mask on from Δ(s, 0).
     #[inline(always)]
     pub fn catch_up(&mut self, pacer: &State<'_, S>) {
         self.calls = pacer.calls;

@@ -1,7 +1,9 @@
 //! A batch of packets.
 //!
 //! A message is one chain, so only other packets can fill the lanes. Every unfinished packet prepares its next call,
-//! all the calls are made together, and a packet that ends gives its place to another. The last one finishes alone.
+//! and all the calls are made together. Those that remain close ranks when one ends, and the last finishes alone.
+//!
+//! A group's packets start together, so they are always at the same call. [`make_plain_calls`] relies on that.
 
 use crate::{
     block::{Block, Size},
@@ -47,7 +49,14 @@ pub fn batch<S: Size>(
 
     while packets.len() > 1 {
         if let Some(count) = plain_calls_in_common(&packets) {
-            plain_calls(constants, direction, &mut packets, count, [&mut chains, &mut inputs], &compress_all);
+            make_plain_calls(
+                constants,
+                direction,
+                &mut packets,
+                count,
+                [&mut chains, &mut inputs],
+                &compress_all,
+            );
         }
         for (index, Running { state, buffer, .. }) in packets.iter_mut().enumerate() {
             let Call { tweak, input } =
@@ -78,7 +87,7 @@ pub fn batch<S: Size>(
 fn plain_calls_in_common<S: Size>(packets: &[Running<'_, S>]) -> Option<usize> {
     const FEWEST: usize = 3;
     packets.iter().try_fold(usize::MAX, |common, packet| {
-        let count = packet.state.plain_calls(packet.buffer.len());
+        let count = packet.state.plain_calls_ahead(packet.buffer.len());
         (count >= FEWEST).then_some(common.min(count))
     })
 }
@@ -88,7 +97,7 @@ fn plain_calls_in_common<S: Size>(packets: &[Running<'_, S>]) -> Option<usize> {
 /// The packets began together, so all are at the same i and their masks move alike. H_i and Y can then stay in the
 /// arrays that the compression function works on. That is most of a long packet, at a third of the bookkeeping.
 #[inline(always)]
-fn plain_calls<S: Size>(
+fn make_plain_calls<S: Size>(
     constants: &Constants<S>,
     direction: Direction,
     packets: &mut [Running<'_, S>],
@@ -97,6 +106,7 @@ fn plain_calls<S: Size>(
     compress_all: impl Fn(&mut [S; GROUP], &[S; GROUP], usize),
 ) {
     for (index, Running { state, .. }) in packets.iter().enumerate() {
+        debug_assert_eq!(state.calls, packets[0].state.calls);
         chains[index] = state.chain.0;
         inputs[index] = state.waiting.expect("the message has not ended").0;
     }

@@ -1,6 +1,7 @@
 //! Every scheme behind one interface, so that each check is written once. A scheme joins with a line in `list.rs`.
 
 mod aead;
+#[cfg(not(masked_aead_aliases))]
 mod fields;
 mod list;
 mod mac;

@@ -196,6 +196,8 @@ words!(U64x4 {
 });
 
 /// Maj's truth table. The compiler finds the one instruction for Ch and the sigmas, but not for this.
+/// MemorySanitizer cannot follow a secret through that intrinsic, so its build does without.
+#[cfg(not(masked_aead_taint))]
 const MAJORITY: i32 = 0b1110_1000;
 
 words!(U32x16 {
@@ -210,6 +212,7 @@ words!(U32x16 {
     shift_down: _mm512_srl_epi32,
     shuffle_bytes: _mm512_shuffle_epi8,
 
+    #[cfg(not(masked_aead_taint))]
     #[inline(always)]
     fn majority(self, b: Self, c: Self) -> Self {
         // SAFETY: `self` proves AVX-512.
@@ -255,6 +258,7 @@ words!(U64x8 {
     shift_down: _mm512_srl_epi64,
     shuffle_bytes: _mm512_shuffle_epi8,
 
+    #[cfg(not(masked_aead_taint))]
     #[inline(always)]
     fn majority(self, b: Self, c: Self) -> Self {
         // SAFETY: `self` proves AVX-512.
