@@ -8,6 +8,8 @@ BEGIN {
     NEVER_RETURNS = "panic|_fail|_Unwind_Resume|abort"
     # Marked #[cold], which the disassembly does not show. It runs once for each piece of a header.
     COLD = "^pomd::header::Header::gather$"
+    # These finish the last packet of a batch of sponges, in kernels of their own.
+    COLD = COLD "|^opp_mro::kernels::(sponge_absorb|duplex)$"
     MEMORY = "^mem(cpy|move|set)"
     INTRINSIC = "core_arch::"
     DETECTION = "xgetbv|cpuid"

@@ -67,8 +67,10 @@ pub fn sponge_batch(
     jobs: &mut [Job<'_>],
     tags: &mut [Tag],
 ) {
-    let alone = &Alone { absorb: sponge_absorb, duplex };
-    dispatch!(key.backend, |lanes| sponge_batch::batch(lanes, key, alone, encryption, direction, jobs, tags));
+    dispatch!(key.backend, |lanes| {
+        let alone = &Alone { absorb: sponge_absorb, duplex };
+        sponge_batch::batch(lanes, key, alone, encryption, direction, jobs, tags)
+    });
 }
 
 // OPP and MRO in stages.
