@@ -13,7 +13,8 @@ pub const PAD: u8 = 1;
 /// In its place, for a block that is only filled with zeros.
 pub const NO_PAD: u8 = 0;
 
-/// A block as sixteen words, between kernels. Its alignment also keeps a kernel's spills within cache lines.
+/// A block as sixteen words, between kernels. Aligning it aligns a kernel's frame, and so keeps each spill within a
+/// cache line.
 #[derive(Clone, Copy, Default)]
 #[cfg_attr(target_arch = "x86_64", repr(align(64)))]
 pub struct Block(pub [u64; 16]);

@@ -5,6 +5,9 @@
 //! together, and the mode then takes the *answers* in the same order. A batch does the same with the calls of many
 //! packets, so a lane belongs to a call and not to a packet, and any mix of lengths fills them all.
 //!
+//! An answer is P's output, without Mem's outer mask. A hash adds that mask to its sum when it asks, the counter still
+//! has its one δ, and OPP keeps the masks of its blocks in a queue of their own.
+//!
 //! With one lane nothing gains from waiting, so there the modes make each call at once, and ask for none.
 
 use crate::{
@@ -26,8 +29,8 @@ const _: () = assert!(cpu::IS_SMALL_DEVICE || CAPACITY >= mode::GROUP);
 /// Blocks that wait their turn.
 pub type Waiting<R> = ArrayVec<Rows<R>, CAPACITY>;
 
-/// Those blocks, in the order in which they came. Dropping it makes room for new ones. `ArrayVec`'s own `drain` keeps
-/// so much more state that it slows a short message by a tenth.
+/// Takes [`Waiting`] blocks in the order in which they came, and empties the queue when it is dropped. `ArrayVec`'s own
+/// `drain` keeps so much more state that it slows a short message by a tenth.
 pub struct InOrder<'w, R> {
     waiting: &'w mut Waiting<R>,
     taken: usize,
@@ -63,8 +66,7 @@ impl<R: Row, const INVERTS: bool> Calls<R, INVERTS> {
         Self(Waiting::new())
     }
 
-    /// Asks for P(`block` ^ `mask`). Mem is that answer ^ `mask`, which is left to the caller: most can add the mask to
-    /// a sum at once, or still have it later, so it need not wait here.
+    /// Asks for P(`block` ^ `mask`). Mem is that answer ^ `mask`.
     #[inline(always)]
     pub fn ask(&mut self, mask: Rows<R>, block: Rows<R>) {
         self.0.push(block ^ mask);

@@ -74,6 +74,7 @@ pub fn ask<L: Permuter<N>, const N: usize>(
     }
 }
 
+/// Does the blocks that [`ask`] left, under the same `mask`.
 #[inline(always)]
 pub fn answer<L: Lanes<N>, const N: usize>(
     lanes: L,

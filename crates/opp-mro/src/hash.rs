@@ -17,7 +17,8 @@ pub enum ShortBlock {
     BetaOfMask,
 }
 
-/// Adds the strides of `data` to `sum`, and asks for the other blocks. `mask` moves past the whole blocks.
+/// Adds the strides of `data` to `sum`, and asks for the other blocks, so `sum` is incomplete until [`answer`]. `mask`
+/// moves past the whole blocks.
 #[inline(always)]
 pub fn ask<L: Permuter<N>, const N: usize>(
     lanes: L,
@@ -45,7 +46,8 @@ pub fn ask<L: Permuter<N>, const N: usize>(
     }
 }
 
-/// Adds Mem(`mask`, `block`) to `sum`, or asks for it.
+/// Adds Mem(`mask`, `block`) = P(`block` ^ `mask`) ^ `mask` to `sum`. With several lanes only the outer mask goes in
+/// now, and [`answer`] adds P's output.
 #[inline(always)]
 fn add<L: Permuter<N>, const N: usize>(
     lanes: L,

@@ -111,6 +111,7 @@ impl<R: Row> State<Rows<R>> {
         State { auth: self.auth.store(), mask: self.mask.store(), sum: self.sum.store() }
     }
 
+    /// Writes a whole block's output. Sealing added its plaintext to the checksum when it asked.
     #[inline(always)]
     fn put_block(&mut self, direction: Direction, output: Rows<R>, mut block: Buf<'_, '_>) {
         output.write(block.get_out(), 0);
@@ -119,6 +120,7 @@ impl<R: Row> State<Rows<R>> {
         }
     }
 
+    /// The same for the tail.
     #[inline(always)]
     fn put_tail<L: Lanes<N, Row = R>, const N: usize>(
         &mut self,
@@ -266,6 +268,7 @@ impl<L: Permuter<N>, const N: usize> Answers<'_, L, N> {
         hash::answer(self.lanes, &mut self.forward, &mut state.auth, len);
     }
 
+    /// `state.mask` must be as [`Pass::ask_message`] left it, since it is also the tail's outer mask.
     #[inline(always)]
     pub fn message(&mut self, state: &mut State<Rows<L::Row>>, buffer: Buf<'_, '_>) {
         if N == 1 {

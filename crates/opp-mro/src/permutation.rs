@@ -71,7 +71,7 @@ fn mix_one<W: Words, const INVERTS: bool>(words: &mut [W; 16], g: usize, skew: u
     [words[a], words[b], words[c], words[d]] = mix::<_, INVERTS>([words[a], words[b], words[c], words[d]]);
 }
 
-/// All four advancing together, as one G on wider words.
+/// The four Gs of half a round advancing together, as one G on wider words.
 #[inline(always)]
 fn mix_in_step<W: Words, const INVERTS: bool>(words: &mut [W; 16], skew: usize) {
     let mut rows = cpu::repeat::<_, 4>(Several(cpu::repeat::<_, 4>(words[0])));
@@ -123,7 +123,7 @@ pub fn mix_first_columns(words: &mut [u64; 16]) {
     });
 }
 
-/// The rest of P.
+/// P after [`mix_first_columns`]: the first round's last column and diagonals, and then the other 3 or 5 rounds.
 #[inline(always)]
 pub fn permute_from_last_column<W: Words>(rounds: u8, slices: &mut [W; 16]) {
     cpu::subroutine!({

@@ -1,7 +1,7 @@
 //! MRS and MRSO on a batch of packets.
 //!
 //! A sponge is one chain, so only other packets can fill its lanes. Every unfinished packet takes one step, all their
-//! states are permuted together, and a packet that ends gives its place to another. The last one finishes alone, in
+//! states are permuted together, and those that remain close ranks when one ends. The last one finishes alone, in
 //! the code for single messages.
 
 use crate::{

@@ -158,10 +158,11 @@ impl Lanes<16> for Avx512 {
         rows
     }
 
-    /// Both sets go into the first, since the sums live in memory and one instruction XORs three vectors.
+    /// Both sets go into the first, since the sums live in memory and one instruction XORs three vectors. The
+    /// second set stays as it was, and still counts in the end.
     #[inline(always)]
-    fn accumulate(self, Several([sum, unused]): Pair, Several([first, second]): Pair) -> Pair {
-        Several([sum ^ first ^ second, unused])
+    fn accumulate(self, Several([sum, kept]): Pair, Several([first, second]): Pair) -> Pair {
+        Several([sum ^ first ^ second, kept])
     }
 
     #[inline(always)]
