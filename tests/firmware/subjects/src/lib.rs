@@ -21,12 +21,14 @@ use masked_aead::{
 /// Sets up a key, seals a message, spoils its tag if `forges`, and tells whether it then opens.
 pub type RoundTrip = fn(associated_data: &[u8], message: &mut [u8], forges: bool) -> bool;
 
+/// Sets up a key, and lends it out.
+pub type WithKey = fn(user: &mut dyn FnMut(&dyn Keyed));
+
 /// An AEAD, with its type erased.
 #[derive(Clone, Copy)]
 pub struct Subject {
     pub round_trip: RoundTrip,
-    /// Sets up a key, and lends it out.
-    pub with_key: fn(user: &mut dyn FnMut(&dyn Keyed)),
+    pub with_key: WithKey,
 }
 
 /// The subject that the environment variable `SUBJECT` names at compile time. Without it, the baseline.
