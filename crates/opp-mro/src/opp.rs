@@ -184,61 +184,80 @@ impl<'k, L: Permuter<N>, const N: usize> Pass<'k, L, N> {
         })
     }
 
-    /// C_i = Mem(δ(i, 0, 1), M_i), and C* = M* ^ Mem(δ(m, 1, 1), zeros) for a tail. The strides are done at once.
+    /// Whole blocks, and then the tail if there is one.
     #[inline(always)]
     pub fn ask_message(&mut self, state: &mut State<Rows<L::Row>>, mut buffer: Buf<'_, '_>) {
+        self.crypt_strides(state, &mut buffer);
+        self.ask_blocks(state, &mut buffer);
+        if !buffer.is_empty() {
+            self.ask_tail(state, buffer);
+        }
+    }
+
+    /// Removes the strides from `buffer`, and does them at once.
+    #[inline(always)]
+    fn crypt_strides(&self, state: &mut State<Rows<L::Row>>, buffer: &mut Buf<'_, '_>) {
+        let len = strides::len_of::<N>(buffer.len());
+        if len == 0 {
+            return;
+        }
         cpu::subroutine!({
             let lanes = self.lanes;
-            let p = self.key.p;
-            let in_strides = strides::len_of::<N>(buffer.len());
-            if in_strides > 0 {
-                let in_strides = take(&mut buffer, in_strides);
-                let mut mask = state.mask.store();
-                let sum = match self.direction {
-                    Direction::Seal => {
-                        strides::crypt::<L, N, FORWARD>(lanes, p.rounds, &mut mask, in_strides)
-                    }
-                    Direction::Open => {
-                        strides::crypt::<L, N, INVERSE>(lanes, p.rounds, &mut mask, in_strides)
-                    }
-                };
-                state.mask = lanes.rows(&mask);
-                state.sum ^= lanes.rows(&sum);
-            }
+            let rounds = self.key.p.rounds;
+            let in_strides = take(buffer, len);
+            let mut mask = state.mask.store();
+            let sum = match self.direction {
+                Direction::Seal => strides::crypt::<L, N, FORWARD>(lanes, rounds, &mut mask, in_strides),
+                Direction::Open => strides::crypt::<L, N, INVERSE>(lanes, rounds, &mut mask, in_strides),
+            };
+            state.mask = lanes.rows(&mask);
+            state.sum ^= lanes.rows(&sum);
+        })
+    }
 
+    /// C_i = Mem(δ(i, 0, 1), M_i) for each whole block, which it removes from `buffer`.
+    #[inline(always)]
+    fn ask_blocks(&mut self, state: &mut State<Rows<L::Row>>, buffer: &mut Buf<'_, '_>) {
+        cpu::subroutine!({
+            let Self { lanes, key: &Key { p, .. }, direction, .. } = *self;
             while buffer.len() >= BLOCK_LEN {
-                let block = take(&mut buffer, BLOCK_LEN);
+                let block = take(buffer, BLOCK_LEN);
                 let input = lanes.read(block.get_in(), 0);
-                if self.direction == Direction::Seal {
+                if direction == Direction::Seal {
                     state.sum ^= input;
                 }
-                match (N, self.direction) {
-                    (1, Direction::Seal) => {
-                        state.put_block(Direction::Seal, lanes.mem::<FORWARD>(p, &state.mask, &input), block)
+                if N == 1 {
+                    let output = match direction {
+                        Direction::Seal => lanes.mem::<FORWARD>(p, &state.mask, &input),
+                        Direction::Open => lanes.mem::<INVERSE>(p, &state.mask, &input),
+                    };
+                    state.put_block(direction, output, block);
+                } else {
+                    match direction {
+                        Direction::Seal => self.calls.ask(state.mask, input),
+                        Direction::Open => self.inverse_calls.ask(state.mask, input),
                     }
-                    (1, Direction::Open) => {
-                        state.put_block(Direction::Open, lanes.mem::<INVERSE>(p, &state.mask, &input), block)
-                    }
-                    (_, Direction::Seal) => self.calls.ask(state.mask, input),
-                    (_, Direction::Open) => self.inverse_calls.ask(state.mask, input),
-                }
-                if N > 1 {
                     self.block_masks.push(state.mask);
                 }
                 state.mask = state.mask.phi();
             }
+        })
+    }
 
-            if !buffer.is_empty() {
-                state.mask = state.mask.beta();
-                if self.direction == Direction::Seal {
-                    state.sum ^= lanes.read_padded(buffer.get_in(), PAD);
-                }
-                if N == 1 {
-                    let stream = lanes.mem::<FORWARD>(p, &state.mask, &lanes.zero());
-                    state.put_tail(lanes, self.direction, stream, buffer);
-                } else {
-                    self.calls.ask(state.mask, lanes.zero());
-                }
+    /// C* = M* ^ Mem(δ(m, 1, 1), zeros).
+    #[inline(always)]
+    fn ask_tail(&mut self, state: &mut State<Rows<L::Row>>, tail: Buf<'_, '_>) {
+        cpu::subroutine!({
+            let lanes = self.lanes;
+            state.mask = state.mask.beta();
+            if self.direction == Direction::Seal {
+                state.sum ^= lanes.read_padded(tail.get_in(), PAD);
+            }
+            if N == 1 {
+                let stream = lanes.mem::<FORWARD>(self.key.p, &state.mask, &lanes.zero());
+                state.put_tail(lanes, self.direction, stream, tail);
+            } else {
+                self.calls.ask(state.mask, lanes.zero());
             }
         })
     }
@@ -292,11 +311,13 @@ impl<L: Permuter<N>, const N: usize> Answers<'_, L, N> {
 
     #[inline(always)]
     pub fn tag(&mut self, state: &State<Rows<L::Row>>) -> Tag {
-        let mask = state.tag_mask();
-        let output = match N {
-            1 => self.lanes.mem::<FORWARD>(self.p, &mask, &state.sum),
-            _ => self.forward.take() ^ mask,
-        };
-        (output.head() ^ state.auth.head()).bytes()
+        cpu::subroutine!({
+            let mask = state.tag_mask();
+            let output = match N {
+                1 => self.lanes.mem::<FORWARD>(self.p, &mask, &state.sum),
+                _ => self.forward.take() ^ mask,
+            };
+            (output.head() ^ state.auth.head()).bytes()
+        })
     }
 }

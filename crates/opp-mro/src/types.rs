@@ -16,7 +16,7 @@ use mode::{Mac, SecretKey};
 const KEY_SETUP_STACK: usize = 256;
 pub(crate) const MAC_SETUP_STACK: usize = 2 << 10;
 /// The same for one call, of which OPP's batch is the deepest. Its masks are as good as the key, since P has an inverse.
-const CALL_STACK: usize = if cpu::IS_SMALL_DEVICE { 2 << 10 } else { 48 << 10 };
+const CALL_STACK: usize = if cpu::IS_SMALL_DEVICE { 3 << 10 } else { 48 << 10 };
 
 /// A round count as a type, for the bound `Rounds<ROUNDS>: RoundCount`.
 #[derive(Clone, Copy, Debug)]
