@@ -116,6 +116,7 @@ fn everything_fits_a_stack_of_16_kib() {
                 let mut encryptor = header.finish().unwrap().encryptor();
                 encryptor.update(&data, &mut output).unwrap();
                 assert_eq!(encryptor.finish().1, tag);
+                *slot = const { None };
             });
             println!("{} used {used} bytes", stringify!($type));
             assert!((1000..16_000).contains(&used));

@@ -13,8 +13,9 @@ use aead::{
 use core::marker::PhantomData;
 use mode::{Mac, SecretKey, one_call, staged::AssociatedData};
 
-/// The stack that one call takes in an optimised build, and so must be cleared.
-const CALL_STACK: usize = 16 << 10;
+/// The stack that one call takes in an optimised build, and so must be cleared. The drop that clears it must itself
+/// fit the README's 16 KiB.
+const CALL_STACK: usize = 14 << 10;
 
 mode::sizes! {
     /// The tag sizes: 12 to 15 bytes. Sealed.
