@@ -1,7 +1,13 @@
 //! What a release build takes from the stack, and leaves there. Run it with `--release`.
 
-use dependent::{SCHEMES, Scheme, memory::remains_of};
-use masked_aead::lae_spring::{KeyInit, Lae1};
+use dependent::{
+    SCHEMES,
+    memory::{bytes_of, remains_of},
+};
+use masked_aead::{
+    chunked::{Aes256Ocb3, Chunked, Mro6, Opp6, Suite},
+    lae_spring::{KeyInit, Lae1},
+};
 use std::{collections::HashSet, hint::black_box};
 
 /// The unit that is looked for: an AES key, or one round key.
@@ -12,9 +18,9 @@ fn key(seed: u8) -> Vec<u8> {
 }
 
 /// The key itself, and each unit of the keyed object that changes with the key.
-fn secrets_of(scheme: &Scheme, key: &[u8], other_key: &[u8]) -> HashSet<Vec<u8>> {
-    let ours = (scheme.keyed_bytes)(key);
-    let others = (scheme.keyed_bytes)(other_key);
+fn secrets_of(keyed_bytes: fn(&[u8]) -> Vec<u8>, key: &[u8], other_key: &[u8]) -> HashSet<Vec<u8>> {
+    let ours = keyed_bytes(key);
+    let others = keyed_bytes(other_key);
     // Flags, pointers and padding agree in most of their bytes.
     let is_secret =
         |(ours, others): &(&[u8], &[u8])| ours.iter().zip(*others).filter(|(a, b)| a == b).count() < 4;
@@ -31,7 +37,7 @@ fn no_key_stays_after_new_one_message_and_drop() {
     let mut found = Vec::new();
     for scheme in SCHEMES {
         let key = key(29);
-        let secrets = secrets_of(scheme, &key, &self::key(101));
+        let secrets = secrets_of(scheme.keyed_bytes, &key, &self::key(101));
         let uses = [
             ("new", scheme.one_message),
             ("a slice", scheme.one_message_from_slice),
@@ -57,9 +63,27 @@ fn no_key_stays_after_new_one_message_and_drop() {
 }
 
 #[test]
+fn no_key_of_chunked_stays_after_new_one_record_and_drop() {
+    fn check<S: Suite>() {
+        let key = &key(29)[..32];
+        let keyed_bytes = |key: &[u8]| bytes_of(&Chunked::<S>::new_from_slice(key).unwrap());
+        let secrets = secrets_of(keyed_bytes, key, &self::key(101)[..32]);
+        let remains = remains_of(|| {
+            let cipher = Chunked::<S>::new(key.try_into().unwrap());
+            cipher.decrypt(&cipher.encrypt(&[0; 100][..]).unwrap()[..]).unwrap();
+        });
+        assert_eq!(count_in(&remains.stack, &secrets), 0, "{}", S::NAME);
+        assert_eq!(count_in(&remains.registers, &secrets), 0, "{}", S::NAME);
+    }
+    check::<Aes256Ocb3>();
+    check::<Opp6>();
+    check::<Mro6>();
+}
+
+#[test]
 fn the_scan_finds_a_key_that_is_left_on_purpose() {
     let key = key(29);
-    let secrets = secrets_of(&SCHEMES[0], &key, &self::key(101));
+    let secrets = secrets_of(SCHEMES[0].keyed_bytes, &key, &self::key(101));
     let remains = remains_of(|| {
         let copy: [u8; 64] = key[..].try_into().unwrap();
         black_box(&copy);
