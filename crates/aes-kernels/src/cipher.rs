@@ -60,7 +60,8 @@ pub trait Cipher: Copy {
     /// Moves the bytes to higher places, or for a negative count to lower ones. The count is public.
     fn shift_bytes(self, block: Block, count: i32) -> Block;
 
-    /// The 128 bits that begin `start` bits into `first` ‖ `second`, for a public `start` under 64.
+    /// The 128 bits that begin `start` bits into `first` ‖ `second`, for `start` under 64. It may be secret: it comes
+    /// from OCB3's nonce, and `chunked` derives that from a key.
     fn bit_window(self, first: Block, second: Block, start: u8) -> Block;
 
     /// The product in [`Be128`](masking::Be128) with the polynomial whose coefficients are the public `factor`'s bits.

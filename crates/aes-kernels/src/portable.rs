@@ -5,7 +5,7 @@
 
 use crate::{BLOCK_LEN, Block, Cipher, Forward, Invertible, Masks, Powers, STRIDE, Xex};
 use cipher::array::Array;
-use core::marker::PhantomData;
+use core::{hint::black_box, marker::PhantomData};
 use cpu::{Buf, bytes::take};
 use masking::{Be128, Double, Field};
 
@@ -165,10 +165,25 @@ impl Cipher for AnyCipher<'_> {
         Block::at(Block::as_bytes_mut(&mut track).as_flattened(), (BLOCK_LEN as i32 - count) as usize)
     }
 
+    /// A variable shift of anything wider than a register compiles to a branch or to an indexed load. So this shifts
+    /// words of 32 bits, and a mask chooses whether to skip the first of them.
     #[inline]
     fn bit_window(self, first: Block, second: Block, start: u8) -> Block {
-        let incoming = ((second.be() >> 64) as u64).unbounded_shr(64 - u32::from(start));
-        Block::from_be(first.be() << start | u128::from(incoming))
+        let skip = black_box((u32::from(start) / u32::BITS).wrapping_neg());
+        let shift = u32::from(start) % u32::BITS;
+
+        let string = [first.bytes(), second.bytes()];
+        let (words, _) = string.as_flattened().as_chunks();
+        let word = |index: usize| u32::from_be_bytes(words[index]);
+        let chosen = |index: usize| word(index) & !skip | word(index + 1) & skip;
+
+        let mut window = [0; BLOCK_LEN];
+        for (index, bytes) in window.as_chunks_mut().0.iter_mut().enumerate() {
+            // In two steps, since the whole count may be 32.
+            let incoming = chosen(index + 1) >> 1 >> (u32::BITS - 1 - shift);
+            *bytes = (chosen(index) << shift | incoming).to_be_bytes();
+        }
+        Block::new(window)
     }
 
     fn times(self, block: Block, factor: u64) -> Block {
