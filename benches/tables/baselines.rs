@@ -13,6 +13,12 @@ use std::time::Duration;
 /// The samples that criterion gets, which is its minimum. Each is the steady figure of a tenth of the run.
 const SAMPLES: usize = 10;
 
+/// criterion warms up by the wall clock even when it is handed its times, so this is the least that it accepts.
+const WARM_UP: Duration = Duration::from_nanos(1);
+
+/// No time passes for this. It only sets the count of iterations that each sample is multiplied by.
+const MEASUREMENT: Duration = Duration::from_millis(100);
+
 /// Each benchmark's group, length and job.
 #[derive(Default)]
 pub struct Baselines(Vec<(String, usize, Entrant)>);
@@ -23,7 +29,11 @@ impl Baselines {
     }
 
     pub fn record(self, results: &Results) {
-        let mut criterion = Criterion::default().nresamples(1001).without_plots();
+        let mut criterion = Criterion::default()
+            .warm_up_time(WARM_UP)
+            .measurement_time(MEASUREMENT)
+            .nresamples(1001)
+            .without_plots();
         for (group, len, entrant) in self.0 {
             let samples = results.samples(entrant);
             let tenths = samples.chunks_exact(samples.len() / SAMPLES).take(SAMPLES);
