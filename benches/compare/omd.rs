@@ -3,39 +3,60 @@
 //!
 //! It is a baseline and not a scheme. It makes OMD's calls, on whole blocks only, and its bytes are not checked.
 
-use masked_aead::masking::{Be256, Gray};
+use masked_aead::masking::{Be256, Double};
 use masked_aead_bench::{
     subjects::{Operation, sealing},
     timing::Job,
 };
 use sha2::block_api::compress256;
+use std::{array, iter};
 
 const BLOCK_LEN: usize = 32;
+type Block = [u8; BLOCK_LEN];
+
+/// Chains and masks stay in the compression function's words, as in p-OMD, so that neither side pays to convert them.
+type Words = [u32; 8];
+
+fn words(block: &Block) -> Words {
+    array::from_fn(|index| u32::from_be_bytes(block.as_chunks().0[index]))
+}
+
+fn xor(left: Words, right: Words) -> Words {
+    array::from_fn(|index| left[index] ^ right[index])
+}
 
 /// The `sha2` crate's compression function, keyed as in p-OMD's portable back end.
-fn compress(chain: Be256, input: &[u8; BLOCK_LEN]) -> Be256 {
-    let mut words = std::array::from_fn(|index| u32::from_be_bytes(chain.bytes().as_chunks().0[index]));
-    compress256(&mut words, [crate::peers::KEY, *input].as_flattened().as_chunks().0);
-    Be256::from_bytes(words.map(u32::to_be_bytes).as_flattened().as_chunks().0[0])
+#[inline(always)]
+fn compress(mut chain: Words, input: &Block) -> Words {
+    compress256(&mut chain, [crate::peers::KEY, *input].as_flattened().as_chunks().0);
+    chain
 }
 
 pub fn over_sha256(operation: Operation) -> Option<Job> {
-    const ZEROS: &[u8; BLOCK_LEN] = &[0; BLOCK_LEN];
-    let steps = Gray::new(compress(Be256::default(), ZEROS));
+    const ZEROS: &Block = &[0; BLOCK_LEN];
+    let doublings = iter::successors(Some(Be256::from_bytes(crate::peers::KEY)), |mask| Some(mask.double()));
+    let doublings: Vec<Words> =
+        doublings.take(usize::BITS as usize).map(|mask| words(mask.bytes())).collect();
+    let step = move |mask: Words, number: usize| xor(mask, doublings[number.trailing_zeros() as usize]);
+
     sealing(operation, move |header, data| {
         // The message is a chain, as in p-OMD, but no associated data rides along.
-        let mut mask = compress(Be256::from_bytes([1; BLOCK_LEN]), ZEROS);
+        let mut mask = compress([1; 8], ZEROS);
         let mut chain = compress(mask, ZEROS);
         for (number, block) in (1..).zip(data.as_chunks_mut().0) {
             let plaintext = *block;
-            *block = *(chain ^ Be256::from_bytes(plaintext)).bytes();
-            mask = mask ^ *steps.difference(number);
-            chain = compress(chain ^ mask, &plaintext);
+            let ciphertext = xor(chain, words(&plaintext));
+            block.copy_from_slice(ciphertext.map(u32::to_be_bytes).as_flattened());
+            mask = step(mask, number);
+            chain = compress(xor(chain, mask), &plaintext);
         }
+
         // Each two blocks of associated data take a call of their own.
         let mut tag = chain;
-        for (mask, [left, right]) in steps.after(0).zip(header.as_chunks().0.as_chunks().0) {
-            tag = tag ^ compress(Be256::from_bytes(*left) ^ mask, right);
+        let mut mask = Words::default();
+        for (number, [left, right]) in (1..).zip(header.as_chunks().0.as_chunks().0) {
+            mask = step(mask, number);
+            tag = xor(tag, compress(xor(words(left), mask), right));
         }
         tag
     })
