@@ -10,6 +10,7 @@ extern crate std;
 
 pub mod bytes;
 mod dispatch;
+mod frame;
 mod memory;
 mod residue;
 mod space;
@@ -17,6 +18,7 @@ mod tier;
 mod token;
 mod unroll;
 
+pub use frame::align_frame;
 pub use memory::{Secret, SendBuf, declassify};
 pub use residue::{SecretKey, without_residue};
 pub use space::{IS_SMALL_DEVICE, SAVES_FLASH, call_or_inline};

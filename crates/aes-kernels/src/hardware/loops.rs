@@ -49,6 +49,7 @@ fn run_long<'a, V: Vector, M: Masks<Aes<'a, V>>, S: Step>(
     mut masks: M,
     mut work: S,
 ) -> (Block, M) {
+    cpu::align_frame();
     let mut sum = aes.splat(Block::ZERO);
     while work.remaining() >= BLOCK_LEN {
         if masks.is_aligned() && work.remaining() >= STRIDE * V::LEN {

@@ -46,7 +46,10 @@ pub fn best() -> Backend {
 /// Evaluates `body` in a kernel, with `simd` bound to a back end's token.
 macro_rules! dispatch {
     ($backend:expr, |$simd:ident| $body:expr) => {
-        cpu::dispatch!($backend, [Avx512Clmul, Avx2], [NeonClmul], |$simd| $body)
+        cpu::dispatch!($backend, [Avx512Clmul, Avx2], [NeonClmul], |$simd| {
+            cpu::align_frame();
+            $body
+        })
     };
 }
 
