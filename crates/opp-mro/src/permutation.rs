@@ -248,10 +248,14 @@ pub trait Permuter<const N: usize>: Lanes<N> {
     /// Permutes any number of independent blocks.
     #[inline(always)]
     fn permute_all<const INVERTS: bool>(self, p: Permutation, blocks: &mut [Rows<Self::Row>]) {
-        let suits_one = !IS_SMALL_DEVICE && !INVERTS && (N == 1 || p.latency == VectorLatency::OneCycle);
+        // A short message waits for each answer, so one or two blocks are spared the call of another kernel.
+        let stays_here = !IS_SMALL_DEVICE && !INVERTS && (N == 1 || p.latency == VectorLatency::OneCycle);
         match blocks {
             [] => {}
-            [one] if suits_one => *one = self.permute(p, *one),
+            [one] if stays_here => *one = self.permute(p, *one),
+            [_, _] if stays_here && const { N > 1 } => {
+                cpu::subroutine!(permute_rows::<_, 2, FORWARD>(p.rounds, blocks));
+            }
             _ => self.permute_apart::<INVERTS>(p, blocks),
         }
     }
