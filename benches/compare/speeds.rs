@@ -53,7 +53,7 @@ pub fn messages(race: &mut Race) -> Table {
 
 pub fn rustcrypto(race: &mut Race) -> Table {
     let subjects = peers::all().into_iter().filter(|subject| subject.family == "RustCrypto");
-    speeds_of(race, "RustCrypto's crates in a tuned build, in GB/s", subjects)
+    speeds_of(race, "RustCrypto's crates, in GB/s", subjects)
 }
 
 pub fn packets(race: &mut Race) -> Table {

@@ -6,7 +6,7 @@ use core::{hint::black_box, mem::MaybeUninit};
 ///
 /// LLVM aligns a frame for its variables, but not for the vectors that it spills. Those then straddle cache lines, and
 /// at some depths of the stack a page, which can make a loop take half as long again. Aligning costs a register and a
-/// few cycles, so it is for long loops alone.
+/// few cycles, so it is for kernels that run long: the AES strides, and all of LAE's.
 #[inline(always)]
 pub fn align_frame() {
     #[repr(align(64))]

@@ -248,7 +248,7 @@ pub trait Permuter<const N: usize>: Lanes<N> {
     /// Permutes any number of independent blocks.
     #[inline(always)]
     fn permute_all<const INVERTS: bool>(self, p: Permutation, blocks: &mut [Rows<Self::Row>]) {
-        // A short message waits for each answer, so one or two blocks are spared the call of another kernel.
+        // A short message waits for each answer, so a block, or two where there are lanes, is spared a call.
         let stays_here = !IS_SMALL_DEVICE && !INVERTS && (N == 1 || p.latency == VectorLatency::OneCycle);
         match blocks {
             [] => {}
