@@ -12,7 +12,7 @@ use std::{
     pin::{Pin, pin},
     task::{Context, Poll, Waker},
 };
-use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncSeek, AsyncSeekExt, AsyncWriteExt};
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncSeek, AsyncSeekExt, AsyncWriteExt, BufWriter};
 
 /// Polls a future so many times at most, and then drops it.
 fn cancel_after<F: Future>(polls: usize, future: F) -> Option<F::Output> {
@@ -111,4 +111,23 @@ fn damage_is_named() {
 
     let mut reader = complete(cipher().async_reader(CONTEXT, &sealed[..HEADER_LEN + STRIDE])).unwrap();
     assert_eq!(cause(complete(reader.read_to_end(&mut Vec::new())).unwrap_err()), Error::Truncated);
+}
+
+#[test]
+fn a_flush_reaches_the_inner_writer() {
+    let mut writer = cipher().async_writer(CONTEXT, BufWriter::new(Vec::new())).unwrap();
+    complete(writer.flush()).unwrap();
+    assert_eq!(writer.get_ref().get_ref().len(), HEADER_LEN);
+}
+
+#[test]
+fn debug_shows_no_plaintext() {
+    let mut writer = cipher().async_writer(CONTEXT, Vec::new()).unwrap();
+    complete(writer.write_all(b"a secret")).unwrap();
+    assert_eq!(format!("{writer:?}"), "AsyncWriter { .. }");
+
+    let sealed = complete(writer.finish()).unwrap();
+    let mut reader = complete(cipher().async_reader(CONTEXT, &sealed[..])).unwrap();
+    complete(reader.fill_buf()).unwrap();
+    assert_eq!(format!("{reader:?}"), "AsyncReader { .. }");
 }

@@ -1,7 +1,7 @@
 //! The core, with no I/O.
 
 use crate::support::*;
-use chunked::{Aes128Ocb3, CHUNK_LEN, Error, HEADER_LEN, KeyInit, Opener, Sealer};
+use chunked::{Aes128Ocb3, CHUNK_LEN, Error, HEADER_LEN, Opener, Sealer};
 use std::thread;
 use zeroize::ZeroizeOnDrop;
 
@@ -75,7 +75,7 @@ fn keys_can_be_shared_and_show_nothing() {
     fn shown<T: Send + Sync + ZeroizeOnDrop + std::fmt::Debug + 'static>(value: T) -> String {
         format!("{value:?}")
     }
-    assert_eq!(shown(cipher().clone()), shown(Cipher::new(&[9; 16].into())));
+    assert_eq!(shown(cipher().clone()), r#"Chunked { suite: "AEAD_AES_128_OCB_TAGLEN128", .. }"#);
     assert_eq!(shown::<Sealer<Aes128Ocb3>>(cipher().sealer(CONTEXT).unwrap()), "Sealer { .. }");
     assert_eq!(shown::<Opener<Aes128Ocb3>>(cipher().opener(CONTEXT, &sealed(0)).unwrap()), "Opener { .. }");
 }

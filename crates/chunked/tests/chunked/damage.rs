@@ -181,3 +181,8 @@ fn unverified_plaintext_never_stays_in_the_callers_buffer() {
     cipher.reader(b"", &sealed[..]).unwrap().read(&mut output).unwrap_err();
     assert!(!output.contains(&7));
 }
+
+#[test]
+fn an_error_says_which_chunk_it_was() {
+    assert!(Error::Altered { index: 7 }.to_string().starts_with("chunk 7 is altered"));
+}

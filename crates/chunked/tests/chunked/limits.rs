@@ -1,8 +1,15 @@
-//! The most chunks in a message.
+//! The most chunks in a message, and the greatest sizes of a suite.
 
 use crate::support::*;
-use chunked::{Aes128Ocb3, CHUNK_LEN, Chunked, ChunkedAes256Ocb3, ChunkedMro6, ChunkedOpp6, Error, Suite};
-use std::io::{self, Write};
+use chunked::{
+    Aes128Ocb3, CHUNK_LEN, Chunked, ChunkedAes256Ocb3, ChunkedMro6, ChunkedOpp6, Error, HEADER_LEN, Suite,
+    aead::{
+        self, AeadCore, AeadInOut, Key, KeyInit, KeySizeUser, Nonce, Tag, TagPosition,
+        consts::{U96, U128},
+        inout::InOutBuf,
+    },
+};
+use std::io::{self, Read, Write};
 
 /// The same bytes as [`Cipher`], with a limit that a test can reach.
 struct TwoChunks;
@@ -19,6 +26,7 @@ const LONGEST: usize = 2 * CHUNK_LEN - 1;
 fn each_suite_has_its_limit() {
     assert_eq!([Cipher::MAX_MESSAGE_LEN, ChunkedAes256Ocb3::MAX_MESSAGE_LEN], [(1 << 49) - 1; 2]);
     assert_eq!([ChunkedOpp6::MAX_MESSAGE_LEN, ChunkedMro6::MAX_MESSAGE_LEN], [(1 << 52) - 1; 2]);
+    assert!(Cipher::sealed_range(Cipher::MAX_MESSAGE_LEN..u64::MAX).is_ok());
     assert_eq!(Cipher::sealed_range(1 << 49..u64::MAX), Err(Error::TooLong));
 }
 
@@ -29,7 +37,9 @@ fn a_write_past_the_limit_is_refused_whole() {
 
     let mut writer = keyed::<TwoChunks>().writer_with_rng(CONTEXT, Vec::new(), &mut { SALT }).unwrap();
     assert_eq!(cause(writer.write(&message).unwrap_err()), Error::TooLong);
-    writer.write_all(&message[..LONGEST]).unwrap();
+    writer.write_all(&message[..1]).unwrap();
+    assert_eq!(cause(writer.write(&message[1..]).unwrap_err()), Error::TooLong);
+    writer.write_all(&message[1..LONGEST]).unwrap();
     assert_eq!(cause(writer.write(&[0]).unwrap_err()), Error::TooLong);
     assert!(writer.finish().unwrap() == sealed(LONGEST));
 }
@@ -54,4 +64,64 @@ fn a_message_past_the_limit_does_not_open() {
     assert_eq!(cause(io::copy(&mut reader, &mut io::sink()).unwrap_err()), Error::TooLong);
     let opener = cipher.opener(CONTEXT, &sealed).unwrap();
     assert_eq!(opener.open_chunk(u64::MAX, &mut [0; TAG_LEN]), Err(Error::TooLong));
+}
+
+/// It has the longest key, nonce and tag that a suite may have, and only copies.
+struct Widest;
+
+impl Suite for Widest {
+    type Aead = Self;
+    const NAME: &'static str = "WIDEST";
+}
+
+impl KeySizeUser for Widest {
+    type KeySize = U128;
+}
+
+impl KeyInit for Widest {
+    fn new(_: &Key<Self>) -> Self {
+        Self
+    }
+}
+
+impl AeadCore for Widest {
+    type NonceSize = U96;
+    type TagSize = U128;
+    const TAG_POSITION: TagPosition = TagPosition::Postfix;
+}
+
+impl AeadInOut for Widest {
+    fn encrypt_inout_detached(
+        &self,
+        _: &Nonce<Self>,
+        _: &[u8],
+        buffer: InOutBuf<'_, '_, u8>,
+    ) -> aead::Result<Tag<Self>> {
+        let _ = buffer.into_out_with_copied_in();
+        Ok(Tag::<Self>::default())
+    }
+
+    fn decrypt_inout_detached(
+        &self,
+        _: &Nonce<Self>,
+        _: &[u8],
+        buffer: InOutBuf<'_, '_, u8>,
+        _: &Tag<Self>,
+    ) -> aead::Result<()> {
+        let _ = buffer.into_out_with_copied_in();
+        Ok(())
+    }
+}
+
+#[test]
+fn the_buffers_fit_the_widest_suite() {
+    let message = pattern(CHUNK_LEN + 1);
+    let mut writer = keyed::<Widest>().writer(CONTEXT, Vec::new()).unwrap();
+    writer.write_all(&message).unwrap();
+    let sealed = writer.finish().unwrap();
+    assert_eq!(sealed.len(), HEADER_LEN + message.len() + 2 * 128);
+
+    let mut opened = Vec::new();
+    keyed::<Widest>().reader(CONTEXT, &sealed[..]).unwrap().read_to_end(&mut opened).unwrap();
+    assert!(opened == message);
 }

@@ -93,6 +93,36 @@ fn damage_spares_the_other_chunks() {
     assert_eq!(cause(reader.read(&mut chunk).unwrap_err()), Error::Truncated);
 }
 
+/// A source that refuses every seek.
+struct Pipe<'a>(&'a [u8]);
+
+impl Read for Pipe<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer)
+    }
+}
+
+impl Seek for Pipe<'_> {
+    fn seek(&mut self, _: SeekFrom) -> io::Result<u64> {
+        Err(ErrorKind::NotSeekable.into())
+    }
+}
+
+#[test]
+fn a_seek_within_this_chunk_or_to_the_next_does_not_move_the_source() {
+    let message = pattern(4 * CHUNK_LEN);
+    let sealed = sealed(message.len());
+    let mut reader = cipher().reader(CONTEXT, Pipe(&sealed)).unwrap();
+    for position in [100, 5, CHUNK_LEN + 5, CHUNK_LEN] {
+        reader.seek(SeekFrom::Start(position as u64)).unwrap();
+        let mut piece = [0; 10];
+        reader.read_exact(&mut piece).unwrap();
+        assert_eq!(piece, message[position..][..10]);
+    }
+    let further = reader.seek(SeekFrom::Start(3 * CHUNK_LEN as u64));
+    assert_eq!(further.unwrap_err().kind(), ErrorKind::NotSeekable);
+}
+
 /// A file of which only the start has been written so far.
 struct Growing<'a> {
     whole: Cursor<Vec<u8>>,

@@ -95,3 +95,15 @@ fn a_reader_takes_one_chunk_at_a_time() {
     reader.read_exact(&mut [0; CHUNK_LEN + 1]).unwrap();
     assert_eq!(reader.into_inner().len(), sealed.len() - HEADER_LEN - 2 * STRIDE);
 }
+
+#[test]
+fn debug_shows_no_plaintext() {
+    let mut writer = cipher().writer(CONTEXT, Vec::new()).unwrap();
+    writer.write_all(b"a secret").unwrap();
+    assert_eq!(format!("{writer:?}"), "Writer { .. }");
+
+    let sealed = writer.finish().unwrap();
+    let mut reader = cipher().reader(CONTEXT, &sealed[..]).unwrap();
+    reader.fill_buf().unwrap();
+    assert_eq!(format!("{reader:?}"), "Reader { .. }");
+}

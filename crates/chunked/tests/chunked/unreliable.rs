@@ -64,6 +64,7 @@ pub fn some_len(rng: &mut Rng) -> usize {
 
 impl Read for Unreliable {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        assert!(!buffer.is_empty(), "even a read of nothing may wait for a socket");
         self.trouble()?;
         let len = self.shorten(buffer.len());
         self.stored.read(&mut buffer[..len])
