@@ -21,9 +21,15 @@ fn thirds(bytes: &[u8]) -> [&[u8]; 3] {
     [&bytes[..third], &bytes[third..2 * third], &bytes[2 * third..]]
 }
 
+/// p-OMD's batches choose their lanes apart from the back end that it names, so they need every tier.
+pub fn pomd_batches(entries: &[Entry<dyn Cipher>], tier: Tier) {
+    for entry in entries.iter().filter(|entry| entry.instance.scheme.starts_with("pomd")) {
+        Subject::new(entry, tier).batches(true);
+    }
+}
+
 pub fn aead(entry: &Entry<dyn Cipher>, tier: Tier) {
-    let cipher = entry.keyed(tier, &secret(entry.instance.key.len()), None);
-    let subject = Subject { cipher, nonce: pattern(entry.nonce_len, 201), tag_len: entry.instance.tag_len };
+    let subject = Subject::new(entry, tier);
     // With a public message, only the key can make the outputs secret.
     subject.whole(Way::OneCall(&[]), &pattern(1999, 0));
 
@@ -60,6 +66,11 @@ struct Subject {
 }
 
 impl Subject {
+    fn new(entry: &Entry<dyn Cipher>, tier: Tier) -> Self {
+        let cipher = entry.keyed(tier, &secret(entry.instance.key.len()), None);
+        Self { cipher, nonce: pattern(entry.nonce_len, 201), tag_len: entry.instance.tag_len }
+    }
+
     fn whole(&self, way: Way<'_>, message: &[u8]) {
         if !self.cipher.offers(way) {
             return;

@@ -26,7 +26,8 @@ fn main() {
         }
         filter => {
             let mut ran = Vec::new();
-            ran.extend(run(&testkit::catalog::aeads(), filter, exercise::aead));
+            let aeads = testkit::catalog::aeads();
+            ran.extend(run(&aeads, filter, exercise::aead));
             ran.extend(run(&testkit::catalog::macs(), filter, exercise::mac));
             assert!(!ran.is_empty(), "no type's name contains {filter:?}");
             if filter.is_empty() {
@@ -34,6 +35,7 @@ fn main() {
                     eprintln!("extras on {}", format!("{tier:?}").to_lowercase());
                     tier.limit(extras::run);
                     tier.limit(chunked::run);
+                    exercise::pomd_batches(&aeads, tier);
                 }
             }
             summarise(ran);
