@@ -108,7 +108,8 @@ pub trait Masks<C: Cipher>: Sized {
     /// The masks of the next stride.
     fn stride(&mut self, cipher: C, window: &mut Self::Window) -> [C::Vector; STRIDE];
 
-    /// The next masks and their number, which is at least 1 and at most the `remaining` blocks.
+    /// The next masks and their number, which is at least 1 and at most the `remaining` blocks. From where a stride may
+    /// come, it is a whole vector for as long as that many remain.
     fn vector(&mut self, cipher: C, remaining: usize) -> (C::Vector, usize);
 }
 

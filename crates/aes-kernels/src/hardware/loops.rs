@@ -4,6 +4,9 @@ use super::{Aes, ENCRYPT, Vector};
 use crate::{BLOCK_LEN, Block, Cipher, Masks, STRIDE, WIDEST};
 use cpu::{Buf, bytes::take, unrolled};
 
+/// In vectors, as [`STRIDE`] is.
+const HALF_STRIDE: usize = STRIDE / 2;
+
 /// Whole blocks that are still to do, and what to do with them.
 pub trait Step {
     /// Whether it needs its masks again after the rounds, which leaves no registers for the next stride's.
@@ -54,6 +57,9 @@ fn run_long<'a, V: Vector, M: Masks<Aes<'a, V>>, S: Step>(
     while work.remaining() >= BLOCK_LEN {
         if masks.is_aligned() && work.remaining() >= STRIDE * V::LEN {
             sum = strides(aes, &mut masks, &mut work, sum);
+            if work.remaining() >= HALF_STRIDE * V::LEN {
+                sum = sum ^ half_stride(aes, &mut masks, &mut work);
+            }
         } else {
             sum = sum ^ one_vector(aes, &mut masks, &mut work);
         }
@@ -97,6 +103,22 @@ fn strides<'a, V: Vector, S: Step>(
             next = masks.stride(aes, &mut window);
         }
     }
+}
+
+/// Half a stride, after the last whole one. On Zen 4, six single vectors take longer than a stride of eight.
+#[inline(always)]
+fn half_stride<'a, V: Vector>(
+    aes: Aes<'a, V>,
+    masks: &mut impl Masks<Aes<'a, V>>,
+    work: &mut impl Step,
+) -> V {
+    let mut vectors = [aes.splat(Block::ZERO); HALF_STRIDE];
+    unrolled!(for index in 0..HALF_STRIDE {
+        let count;
+        (vectors[index], count) = masks.vector(aes, work.remaining() / BLOCK_LEN - index * V::BLOCKS);
+        debug_assert_eq!(count, V::BLOCKS, "masks that are aligned come in whole vectors");
+    });
+    work.step(aes, vectors, HALF_STRIDE * V::LEN)
 }
 
 /// Y = E(X ^ mask) ^ mask, or the same with D.
