@@ -97,7 +97,9 @@ fn seal_in_lanes<M: Whole, S: AeadCore>(mode: &M, group: &mut [Packet<'_, S>]) {
     let mut tags = [M::Tag::ZERO; GROUP];
     let tags = &mut tags[..group.len()];
     let mut jobs = ArrayVec::<_, GROUP>::new();
-    jobs.extend(group.iter_mut().map(|packet| job(packet, Direction::Seal)));
+    for packet in &mut *group {
+        jobs.push(job(packet, Direction::Seal));
+    }
     mode.batch(Direction::Seal, &mut jobs, tags);
     drop(jobs);
     for (packet, tag) in group.iter_mut().zip(tags) {
@@ -109,7 +111,9 @@ fn open_in_lanes<M: Whole, S: AeadCore>(mode: &M, group: &mut [Packet<'_, S>], v
     let mut tags = crate::Secret::new([M::Tag::ZERO; GROUP]);
     let tags = &mut tags[..group.len()];
     let mut jobs = ArrayVec::<_, GROUP>::new();
-    jobs.extend(group.iter_mut().map(|packet| job(packet, Direction::Open)));
+    for packet in &mut *group {
+        jobs.push(job(packet, Direction::Open));
+    }
     // A panic wipes the whole group, so no verdict leaves before the last is known.
     let mut reached = [Err(Error); GROUP];
     let unverified = WipedOnPanic(&mut jobs);

@@ -58,10 +58,13 @@ fn each_job<L: Permuter<N>, const N: usize, const MOST: usize>(
         let answers = &mut pass.run();
         for index in span {
             let job = &mut jobs[index];
-            answers.header(&mut states[index], job.header.len());
-            answers.message(&mut states[index], job.buffer.reborrow());
-            if direction == Direction::Seal {
-                tags[index] = answers.tag(&states[index]);
+            // A copy stays in registers, and only opening has any further use for it.
+            let mut state = states[index].clone();
+            answers.header(&mut state, job.header.len());
+            answers.message(&mut state, job.buffer.reborrow());
+            match direction {
+                Direction::Seal => tags[index] = answers.tag(&state),
+                Direction::Open => states[index] = state,
             }
         }
     }
