@@ -3,6 +3,8 @@
 #[path = "."]
 mod command_line {
     mod basics;
+    #[cfg(unix)]
+    mod changing_inputs;
     #[cfg(all(target_os = "linux", any(target_arch = "aarch64", target_arch = "x86_64")))]
     mod file_systems;
     #[cfg(unix)]
@@ -10,4 +12,6 @@ mod command_line {
     #[cfg(unix)]
     mod streams;
     mod support;
+    #[cfg(unix)]
+    mod terminals;
 }

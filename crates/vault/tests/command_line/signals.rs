@@ -33,6 +33,20 @@ fn a_signal_leaves_no_plaintext() {
     }
 }
 
+/// Where the system hands core files to a program, their absence from the folder shows nothing.
+#[cfg(target_os = "linux")]
+#[test]
+fn core_files_are_forbidden() {
+    let folder = Folder::new();
+    let opener = folder.shell("ulimit -c $(ulimit -Hc); exec vault open -k key -o out");
+    let mut opener = folder.half_way(opener, "sealed");
+    let limits = std::fs::read_to_string(format!("/proc/{}/limits", opener.id())).unwrap();
+    assert!(opener.wait().unwrap().success());
+
+    let core_file_limits = limits.lines().find_map(|line| line.strip_prefix("Max core file size")).unwrap();
+    assert_eq!(core_file_limits.split_whitespace().next(), Some("0"));
+}
+
 #[test]
 fn an_input_that_ends_with_the_signal_is_not_taken_for_complete() {
     let folder = Folder::new();

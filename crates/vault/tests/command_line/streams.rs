@@ -1,11 +1,6 @@
 //! Inputs and outputs that are not two separate, ordinary files.
 
 use super::support::{AT_FIRST, Folder, fails, succeeds};
-use std::{
-    fs::File,
-    io::Read,
-    process::{Output, Stdio},
-};
 
 #[test]
 fn an_output_that_is_an_input_is_refused_under_any_name() {
@@ -80,25 +75,6 @@ fn a_descriptor_that_was_not_passed_is_not_one_of_vaults_own() {
     }
 }
 
-#[test]
-fn a_file_that_shrinks_is_not_sealed_as_a_short_one() {
-    for version in ["", " --segment-size 1024"] {
-        let folder = Folder::new();
-        let mut sealer = folder.vault(&format!("seal -k key plain{version}"));
-        let mut sealer = sealer.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        // It has started, and the full pipe stops it long before the end.
-        let mut first = [0];
-        sealer.stdout.as_mut().unwrap().read_exact(&mut first).unwrap();
-        File::options().write(true).open(folder.path("plain")).unwrap().set_len(1_000_000).unwrap();
-
-        let Output { status, stdout, stderr } = sealer.wait_with_output().unwrap();
-        assert_eq!(status.code(), Some(1));
-        assert!(String::from_utf8(stderr).unwrap().contains("the file shrank"));
-        folder.write("sealed", &[&first[..], &stdout].concat());
-        fails(&mut folder.vault("open -k key sealed"), "truncated");
-    }
-}
-
 #[cfg(target_os = "linux")]
 #[test]
 fn a_file_whose_stated_length_is_wrong_is_sealed_whole() {
@@ -128,7 +104,9 @@ fn the_key_can_come_from_standard_input_unless_the_data_does() {
         fails(&mut folder.shell(line), "the key and the input are one stream");
         assert_eq!(folder.names(), AT_FIRST);
     }
-    assert_eq!(succeeds(&mut folder.shell("vault seal -k key key | vault open -k key")), folder.read("key"));
+    for line in ["vault seal -k key key | vault open -k key", "vault seal -k key < key | vault open -k key"] {
+        assert_eq!(succeeds(&mut folder.shell(line)), folder.read("key"));
+    }
 }
 
 #[test]
@@ -174,23 +152,37 @@ fn info_counts_a_pipe() {
 }
 
 #[test]
-fn quiet_keeps_the_progress_bar_off_a_terminal() {
-    use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
-    use std::io::Write;
+fn info_does_not_read_through_a_file() {
+    let folder = Folder::new();
+    let unread = succeeds(&mut folder.shell("(vault info > /dev/null; cat) < sealed"));
+    assert!(unread.len() >= folder.read("plain").len());
+}
+
+#[test]
+fn read_jumps_in_a_named_file_and_verifies_its_way_through_a_stream() {
+    const OFFSET: usize = 1_000_000;
+    let folder = Folder::new();
+    let expected = folder.read("plain").split_off(OFFSET);
+    let read = format!("vault read -k key --offset {OFFSET}");
+    assert!(succeeds(&mut folder.shell(&format!("cat sealed | {read} /dev/stdin"))) == expected);
+
+    let mut damaged = folder.read("sealed");
+    damaged[OFFSET / 2] ^= 1;
+    folder.write("sealed", &damaged);
+    assert!(succeeds(&mut folder.shell(&format!("{read} sealed"))) == expected);
+    fails(&mut folder.shell(&format!("{read} < sealed")), "altered");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_output_pipe_is_widened_and_never_narrowed() {
+    use rustix::pipe::{fcntl_getpipe_size, fcntl_setpipe_size};
 
     let folder = Folder::new();
-    let shown_by = |arguments: &str| {
-        let screen = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
-        grantpt(&screen).and_then(|()| unlockpt(&screen)).unwrap();
-        let name = ptsname(&screen, []).unwrap().into_string().unwrap();
-        let mut terminal = File::options().write(true).open(name).unwrap();
-        succeeds(folder.vault(arguments).env("TERM", "xterm").stderr(terminal.try_clone().unwrap()));
-        // Whatever `vault` drew comes before this mark.
-        terminal.write_all(b"$").unwrap();
-        let mut first = [0];
-        File::from(screen).read_exact(&mut first).unwrap();
-        first != *b"$"
-    };
-    assert!(shown_by("open -k key sealed"));
-    assert!(!shown_by("open -k key sealed --quiet"));
+    for (before, after) in [(64 << 10, 256 << 10), (512 << 10, 512 << 10)] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        fcntl_setpipe_size(&writer, before).unwrap();
+        succeeds(folder.vault("seal -k key key").stdout(writer));
+        assert_eq!(fcntl_getpipe_size(&reader).unwrap(), after);
+    }
 }

@@ -2,6 +2,7 @@
 
 mod damage_v1;
 mod damage_v2;
+mod failures;
 mod info;
 mod keys;
 mod ranges;
