@@ -7,6 +7,13 @@ use core::{
 };
 use cpu::Portable;
 
+/// Whether the compiler may be expected to turn a loop over eight words into one instruction.
+const IS_VECTORISED: bool = !cpu::IS_SMALL_DEVICE
+    && cfg!(any(target_feature = "sse2", target_feature = "neon", target_arch = "powerpc64"));
+
+/// Multiplying a byte by this repeats it.
+const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
+
 #[derive(Clone, Copy)]
 #[repr(align(16))]
 pub struct Words([i16; 8]);
@@ -25,6 +32,11 @@ impl Words {
     }
 
     #[inline]
+    fn from_halves([low, high]: [u64; 2]) -> Self {
+        Self::from_bytes(&(u128::from(low) | u128::from(high) << 64).to_le_bytes())
+    }
+
+    #[inline]
     fn halves(self) -> [u64; 2] {
         from_fn(|index| u64::from_le_bytes(self.bytes().as_chunks().0[index]))
     }
@@ -33,17 +45,36 @@ impl Words {
     fn with(self, other: Self, function: impl Fn(i16, i16) -> i16) -> Self {
         Self(from_fn(|index| function(self.0[index], other.0[index])))
     }
+
+    /// For a `function` in which no byte affects another. Without vectors, four words at a time are far quicker than one.
+    #[inline]
+    fn bytewise(self, other: Self, function: impl Fn(u64, u64) -> u64) -> Self {
+        if IS_VECTORISED {
+            return self.with(other, |a, b| function(a as u64, b as u64) as i16);
+        }
+        Self::from_halves(from_fn(|index| function(self.halves()[index], other.halves()[index])))
+    }
 }
 
-/// The carry-less product, from integer products of every fifth bit: their carries stay in the gaps.
-fn carryless(a: u64, b: u64) -> u128 {
-    const EVERY_FIFTH: u128 = (((1 << 125) - 1) / 31) << 5 | 1;
-    let part = |value: u64, shift: usize| u128::from(value & (EVERY_FIFTH << shift) as u64);
-    (0..5).fold(0, |product, shift| {
+/// The lower half of the carry-less product, from integer products of every fourth bit: their carries stay in the gaps.
+/// Only the topmost sum can have sixteen terms, and its carry falls off the end.
+#[inline]
+fn lower_carryless(a: u64, b: u64) -> u64 {
+    const EVERY_FOURTH: u64 = 0x1111_1111_1111_1111;
+    let part = |value: u64, shift: usize| value & EVERY_FOURTH << shift;
+    (0..4).fold(0, |product, shift| {
         let sum =
-            (0..5).fold(0, |sum, first| sum ^ part(a, first).wrapping_mul(part(b, (5 + shift - first) % 5)));
-        product | sum & EVERY_FIFTH << shift
+            (0..4).fold(0, |sum, first| sum ^ part(a, first).wrapping_mul(part(b, (4 + shift - first) % 4)));
+        product | part(sum, shift)
     })
+}
+
+/// The lower halves of the bottom and the middle of the product of two pairs of words, by Karatsuba's method. With
+/// X^128 = 1, the top wraps onto the bottom.
+#[inline]
+fn lower_halves([a, b]: [u64; 2], [c, d]: [u64; 2]) -> [u64; 2] {
+    let outer = lower_carryless(a, c) ^ lower_carryless(b, d);
+    [outer, lower_carryless(a ^ b, c ^ d) ^ outer]
 }
 
 /// Keeps a compiler from seeing that a mask has one of two values, and branching on which.
@@ -57,7 +88,7 @@ impl BitXor for Words {
 
     #[inline]
     fn bitxor(self, other: Self) -> Self {
-        self.with(other, BitXor::bitxor)
+        self.bytewise(other, BitXor::bitxor)
     }
 }
 
@@ -66,7 +97,7 @@ impl BitAnd for Words {
 
     #[inline]
     fn bitand(self, other: Self) -> Self {
-        self.with(other, BitAnd::bitand)
+        self.bytewise(other, BitAnd::bitand)
     }
 }
 
@@ -76,8 +107,8 @@ impl Vector for Words {
 
     #[inline]
     fn add_bytes(self, other: Self) -> Self {
-        const TOPS: i16 = 0x8080_u16 as i16;
-        self.with(other, |a, b| (a & !TOPS).wrapping_add(b & !TOPS) ^ (a ^ b) & TOPS)
+        const TOPS: u64 = 0x80 * EACH_BYTE;
+        self.bytewise(other, |a, b| (a & !TOPS).wrapping_add(b & !TOPS) ^ (a ^ b) & TOPS)
     }
 
     #[inline]
@@ -97,7 +128,9 @@ impl Vector for Words {
 
     #[inline]
     fn mul_high(self, other: Self) -> Self {
-        self.with(other, |a, b| (i32::from(a).wrapping_mul(b.into()) >> 16) as i16)
+        let product = self.with(other, |a, b| (i32::from(a).wrapping_mul(b.into()) >> 16) as i16);
+        // LLVM vectorises backwards from a store, and not as far as a whole transform. `hidden` gives it one here.
+        if IS_VECTORISED { hidden(product) } else { product }
     }
 
     #[inline]
@@ -112,16 +145,15 @@ impl Vector for Words {
 
     #[inline]
     fn shift_halves(self, bits: i32) -> Self {
-        let [low, high] =
-            self.halves().map(|half| u128::from(if bits > 0 { half << bits } else { half >> -bits }));
-        Self::from_bytes(&(low | high << 64).to_le_bytes())
+        Self::from_halves(self.halves().map(|half| if bits > 0 { half << bits } else { half >> -bits }))
     }
 
     #[inline]
     fn look_up(self, indices: Self) -> Self {
-        let mut candidates = self.bytes().map(|entry| Self([i16::from_le_bytes([entry; 2]); 8]));
+        let mut candidates = self.bytes().map(|entry| Self::from_bytes(&[entry; 16]));
         cpu::unrolled!(for bit in 0..4 {
-            let mask = hidden(indices.with(indices, |index, _| (index >> bit & 0x0101).wrapping_mul(0xff)));
+            let mask =
+                hidden(indices.bytewise(indices, |index, _| (index >> bit & EACH_BYTE).wrapping_mul(0xff)));
             for pair in 0..8 >> bit {
                 candidates[pair] =
                     candidates[2 * pair] ^ (mask & (candidates[2 * pair] ^ candidates[2 * pair + 1]));
@@ -138,12 +170,14 @@ impl Vector for Words {
     }
 
     fn cyclic_product(self, other: Self) -> Self {
-        let [a, b] = self.halves();
-        let [c, d] = other.halves();
-        // Karatsuba. With X^128 = 1, the top product wraps onto the bottom one.
-        let outer = carryless(a, c) ^ carryless(b, d);
-        let middle = carryless(a ^ b, c ^ d) ^ outer;
-        Self::from_bytes(&(outer ^ middle.rotate_left(64)).to_le_bytes())
+        let [outer_lower, middle_lower] = lower_halves(self.halves(), other.halves());
+        // WebAssembly and 32-bit CPUs have no product of 128 bits. But reversing two words reverses their product, of
+        // 127 bits, so its upper half is a lower half too.
+        let reversed = |words: Self| words.halves().map(u64::reverse_bits);
+        let [outer_upper, middle_upper] =
+            lower_halves(reversed(self), reversed(other)).map(|half| half.reverse_bits() >> 1);
+
+        Self::from_halves([outer_lower ^ middle_upper, outer_upper ^ middle_lower])
     }
 
     #[inline]
@@ -174,5 +208,24 @@ impl Simd for Portable {
     #[inline]
     fn words(self, word: i16) -> Words {
         Words([word; 8])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The committed vectors seldom have so many ones that a carry could cross a gap.
+    #[test]
+    fn cyclic_products_of_dense_operands() {
+        let dense = (0..u128::BITS).flat_map(|bit| [u128::MAX << bit, u128::MAX >> bit, !(1 << bit)]);
+        let words = |value: u128| Words::from_bytes(&value.to_le_bytes());
+        for a in dense.clone() {
+            for b in dense.clone().step_by(7) {
+                let terms = (0..u128::BITS).filter(|bit| b >> bit & 1 == 1);
+                let expected = terms.fold(0, |sum, bit| sum ^ a.rotate_left(bit));
+                assert_eq!(words(a).cyclic_product(words(b)).bytes(), expected.to_le_bytes());
+            }
+        }
     }
 }
