@@ -87,8 +87,9 @@ pub trait Cipher: Copy {
     /// Zeroes all but the first `count` blocks.
     fn keep(self, vector: Self::Vector, count: usize) -> Self::Vector;
 
-    /// SubBytes, ShiftRows and MixColumns (FIPS 197, section 5.1), then XOR with `key`, whatever the cipher is.
-    fn round(self, state: Self::Vector, key: Self::Vector) -> Self::Vector;
+    /// SubBytes, ShiftRows and MixColumns (FIPS 197, section 5.1) on each state, then XOR with `key`, whatever the cipher
+    /// is.
+    fn round<const N: usize>(self, states: [Self::Vector; N], key: Self::Vector) -> [Self::Vector; N];
 }
 
 /// A mask for each block in turn. It should be small, since the loops move it about.

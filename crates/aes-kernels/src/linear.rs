@@ -70,7 +70,7 @@ pub trait Progression {
 
     /// What turns base ^ offset into a mask, if it is not one already.
     #[inline(always)]
-    fn finish<C: Cipher>(&self, _cipher: C, values: C::Vector) -> C::Vector {
+    fn finish<C: Cipher, const N: usize>(&self, _cipher: C, values: [C::Vector; N]) -> [C::Vector; N] {
         values
     }
 }
@@ -108,9 +108,17 @@ impl<P: Progression> Linear<P> {
 
     /// The masks of the blocks from `place` on in the run.
     #[inline(always)]
-    fn masks_at<C: Cipher>(&self, cipher: C, bases: C::Vector, place: usize) -> C::Vector {
-        let offsets = cipher.load(self.progression.offsets().0.as_flattened(), place * BLOCK_LEN);
-        self.progression.finish(cipher, bases ^ offsets)
+    fn masks_at<C: Cipher, const N: usize>(
+        &self,
+        cipher: C,
+        mut bases: [C::Vector; N],
+        place: usize,
+    ) -> [C::Vector; N] {
+        let offsets = self.progression.offsets().0.as_flattened();
+        unrolled!(for index in 0..N {
+            bases[index] = bases[index] ^ cipher.load(offsets, (place + index * C::BLOCKS) * BLOCK_LEN);
+        });
+        self.progression.finish(cipher, bases)
     }
 }
 
@@ -131,12 +139,9 @@ impl<C: Cipher, P: Progression> Masks<C> for Linear<P> {
         let blocks = STRIDE * C::BLOCKS;
         // Rounding down changes nothing, but shows the compiler that the loads are in bounds.
         let place = self.done as usize % RUN / blocks * blocks;
-        let mut masks = cpu::repeat::<_, STRIDE>(cipher.splat(self.base));
-        masks[STRIDE - 1] = self.advance(cipher, blocks, C::BLOCKS);
-        unrolled!(for index in 0..STRIDE {
-            masks[index] = self.masks_at(cipher, masks[index], place + index * C::BLOCKS);
-        });
-        masks
+        let mut bases = cpu::repeat::<_, STRIDE>(cipher.splat(self.base));
+        bases[STRIDE - 1] = self.advance(cipher, blocks, C::BLOCKS);
+        self.masks_at(cipher, bases, place)
     }
 
     #[inline(always)]
@@ -145,6 +150,6 @@ impl<C: Cipher, P: Progression> Masks<C> for Linear<P> {
         // A vector that starts out of step is cut short, so that the next is in step.
         let count = remaining.min(C::BLOCKS - place % C::BLOCKS);
         let bases = self.advance(cipher, count, count);
-        (self.masks_at(cipher, bases, place), count)
+        (self.masks_at(cipher, [bases], place)[0], count)
     }
 }

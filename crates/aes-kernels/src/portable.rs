@@ -4,6 +4,7 @@
 //! blocks in memory and hands it over whole. Nothing is unrolled, which keeps the code small.
 
 use crate::{BLOCK_LEN, Block, Cipher, Forward, Invertible, Masks, Powers, STRIDE, Xex};
+use aes::hazmat::{Block8, cipher_round, cipher_round_par};
 use cipher::array::Array;
 use core::{hint::black_box, marker::PhantomData};
 use cpu::{Buf, bytes::take};
@@ -11,6 +12,10 @@ use masking::{Be128, Double, Field};
 
 /// The blocks in a slab. The `aes` crate's bitsliced code takes four at once, and its code for AES instructions more.
 const SLAB: usize = if cpu::IS_SMALL_DEVICE { 8 } else { 32 };
+
+/// The bitsliced code takes as long over one block as over this many, and does those that are left over one by one. So
+/// a slab is filled out to a multiple.
+const SIDE_BY_SIDE: usize = if cpu::IS_SMALL_DEVICE { 1 } else { 4 };
 
 /// The `aes` crate's code for several blocks is twice as fast as its code for one, but is a second and larger AES.
 const ONE_AT_A_TIME: bool = cpu::SAVES_FLASH;
@@ -67,7 +72,13 @@ impl<'a> AnyCipher<'a> {
 
     /// Writes the next masks over all of `slab`.
     #[inline]
-    fn fill(self, masks: &mut impl Masks<Self>, slab: &mut [Block]) {
+    fn fill(self, masks: &mut impl Masks<Self>, mut slab: &mut [Block]) {
+        // A stride's masks share their AES rounds, where they take any. A small device is spared the code.
+        while !cpu::IS_SMALL_DEVICE && masks.is_aligned() && slab.len() >= STRIDE {
+            let stride;
+            (stride, slab) = slab.split_at_mut(STRIDE);
+            stride.copy_from_slice(&masks.stride(self, &mut masks.window(self)));
+        }
         for mask in slab {
             *mask = masks.vector(self, 1).0;
         }
@@ -81,7 +92,7 @@ impl<'a> AnyCipher<'a> {
         masks: &[Block],
         mut blocks: Buf<'_, '_>,
     ) -> Block {
-        let slab = &mut [Block::ZERO; SLAB][..masks.len()];
+        let slab = &mut [Block::ZERO; SLAB][..masks.len().next_multiple_of(SIDE_BY_SIDE)];
         let mut input_sum = Block::ZERO;
         for ((block, &input), &mask) in slab.iter_mut().zip(blocks.get_in().as_chunks().0).zip(masks) {
             input_sum ^= Block::new(input);
@@ -124,13 +135,13 @@ impl Cipher for AnyCipher<'_> {
     fn masked_sum<M: Masks<Self>>(self, mut masks: M, blocks: &[u8]) -> (Block, M) {
         let mut sum = Block::ZERO;
         for inputs in blocks.as_chunks().0.chunks(SLAB) {
-            let slab = &mut [Block::ZERO; SLAB][..inputs.len()];
-            self.fill(&mut masks, slab);
+            let slab = &mut [Block::ZERO; SLAB][..inputs.len().next_multiple_of(SIDE_BY_SIDE)];
+            self.fill(&mut masks, &mut slab[..inputs.len()]);
             for (block, &input) in slab.iter_mut().zip(inputs) {
                 *block ^= Block::new(input);
             }
             self.forward.encrypt(slab);
-            for &output in &*slab {
+            for &output in &slab[..inputs.len()] {
                 sum ^= output;
             }
         }
@@ -139,10 +150,11 @@ impl Cipher for AnyCipher<'_> {
 
     fn counter<M: Masks<Self>>(self, mut masks: M, mut blocks: Buf<'_, '_>) {
         while blocks.len() >= BLOCK_LEN {
-            let slab = &mut [Block::ZERO; SLAB][..SLAB.min(blocks.len() / BLOCK_LEN)];
-            self.fill(&mut masks, slab);
+            let count = SLAB.min(blocks.len() / BLOCK_LEN);
+            let slab = &mut [Block::ZERO; SLAB][..count.next_multiple_of(SIDE_BY_SIDE)];
+            self.fill(&mut masks, &mut slab[..count]);
             self.forward.encrypt(slab);
-            for stream in slab {
+            for stream in &slab[..count] {
                 stream.apply_to(take(&mut blocks, BLOCK_LEN));
             }
         }
@@ -220,10 +232,15 @@ impl Cipher for AnyCipher<'_> {
         if count == 0 { Block::ZERO } else { vector }
     }
 
-    fn round(self, state: Block, key: Block) -> Block {
-        let mut state = state.bytes().into();
-        aes::hazmat::cipher_round(&mut state, &key.bytes().into());
-        Block::new(state.0)
+    fn round<const N: usize>(self, mut states: [Block; N], key: Block) -> [Block; N] {
+        let blocks = Array::cast_slice_from_core_mut(Block::as_bytes_mut(&mut states));
+        let key = key.bytes().into();
+        if let Some(eight) = Block8::slice_as_mut_array(blocks) {
+            cipher_round_par(eight, &Array([key; 8]));
+        } else {
+            blocks.iter_mut().for_each(|block| cipher_round(block, &key));
+        }
+        states
     }
 }
 

@@ -78,12 +78,17 @@ impl<const ROUNDS: usize> AesRounds<ROUNDS> {
 
     /// aes1 or aes2, from F ^ v, and then H for the header.
     #[inline(always)]
-    fn hash<C: Cipher>(&self, cipher: C, part: Part, mut state: C::Vector) -> C::Vector {
+    fn hash<C: Cipher, const N: usize>(
+        &self,
+        cipher: C,
+        part: Part,
+        mut states: [C::Vector; N],
+    ) -> [C::Vector; N] {
         if ROUNDS == 2 {
-            state = cipher.round(state, cipher.splat(self.round_key));
+            states = cipher.round(states, cipher.splat(self.round_key));
         }
         let offset = if part == Part::Header { self.header_offset } else { Block::ZERO };
-        cipher.round(state, cipher.splat(offset))
+        cipher.round(states, cipher.splat(offset))
     }
 }
 
@@ -125,7 +130,7 @@ impl<const ROUNDS: usize> Generator for AesRounds<ROUNDS> {
         // Block W still belongs to the first chunk, but what follows it does not: see `docs/spec/errata.md`.
         let blocks_before = if role == Role::WholeBlock { index - 1 } else { index };
         let input = cursor.key_of(cipher, blocks_before / Self::CHUNK_BLOCKS) ^ Self::counter(index, role);
-        cipher.first(self.hash(cipher, part, cipher.splat(input)))
+        cipher.first(self.hash(cipher, part, [cipher.splat(input)])[0])
     }
 }
 
@@ -168,7 +173,7 @@ impl<const ROUNDS: usize> Progression for Counting<'_, ROUNDS> {
     }
 
     #[inline(always)]
-    fn finish<C: Cipher>(&self, cipher: C, values: C::Vector) -> C::Vector {
+    fn finish<C: Cipher, const N: usize>(&self, cipher: C, values: [C::Vector; N]) -> [C::Vector; N] {
         self.key.hash(cipher, self.part, values)
     }
 }

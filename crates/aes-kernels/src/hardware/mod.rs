@@ -187,11 +187,14 @@ impl<V: Vector> Cipher for Aes<'_, V> {
     }
 
     #[inline(always)]
-    fn round(self, state: V, key: V) -> V {
-        if V::KEY_FIRST {
-            state.middle_round::<ENCRYPT>(self.splat(Block::ZERO)) ^ key
-        } else {
-            state.middle_round::<ENCRYPT>(key)
-        }
+    fn round<const N: usize>(self, mut states: [V; N], key: V) -> [V; N] {
+        unrolled!(for index in 0..N {
+            states[index] = if V::KEY_FIRST {
+                states[index].middle_round::<ENCRYPT>(self.splat(Block::ZERO)) ^ key
+            } else {
+                states[index].middle_round::<ENCRYPT>(key)
+            };
+        });
+        states
     }
 }
