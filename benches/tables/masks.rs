@@ -38,7 +38,7 @@ fn aes_rounds<const ROUNDS: usize>(indices: Vec<u64>) -> Job {
             for &index in indices {
                 let mut state = cipher.splat(Block::from_le(index.into()));
                 for &key in round_keys {
-                    state = cipher.round(state, cipher.splat(key));
+                    [state] = cipher.round([state], cipher.splat(key));
                 }
                 black_box(cipher.first(state));
             }

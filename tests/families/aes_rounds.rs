@@ -9,7 +9,7 @@ fn on_every_back_end() {
     for (tier, backend) in Tier::distinct(aes_kernels::backend) {
         let key = tier.limit(|| Keyed::<aes::Aes128>::new(&[0; 16].into()));
         let round = |state: Block| {
-            dispatch!(key.forward(), |it| it.first(it.round(it.splat(state), it.splat(Block::ZERO))))
+            dispatch!(key.forward(), |it| it.first(it.round([it.splat(state)], it.splat(Block::ZERO))[0]))
         };
         for row in primitives("aes1") {
             let v = [row["v"].as_u64().unwrap() as u8; 16];
