@@ -14,7 +14,7 @@ use masking::{Be128, Double, Field};
 const SLAB: usize = if cpu::IS_SMALL_DEVICE { 8 } else { 32 };
 
 /// The bitsliced code takes as long over one block as over this many, and does those that are left over one by one. So
-/// a slab is filled out to a multiple.
+/// a slab is filled out to a multiple. Any other cipher gets the same padding, whose output is discarded.
 const SIDE_BY_SIDE: usize = if cpu::IS_SMALL_DEVICE { 1 } else { 4 };
 
 /// The `aes` crate's code for several blocks is twice as fast as its code for one, but is a second and larger AES.
@@ -73,14 +73,15 @@ impl<'a> AnyCipher<'a> {
     /// Writes the next masks over all of `slab`.
     #[inline]
     fn fill(self, masks: &mut impl Masks<Self>, mut slab: &mut [Block]) {
-        // A stride's masks share their AES rounds, where they take any. A small device is spared the code.
-        while !cpu::IS_SMALL_DEVICE && masks.is_aligned() && slab.len() >= STRIDE {
-            let stride;
-            (stride, slab) = slab.split_at_mut(STRIDE);
-            stride.copy_from_slice(&masks.stride(self, &mut masks.window(self)));
-        }
-        for mask in slab {
-            *mask = masks.vector(self, 1).0;
+        while !slab.is_empty() {
+            // A stride's masks share their AES rounds, where they take any. A small device is spared the code.
+            if !cpu::IS_SMALL_DEVICE && masks.is_aligned() && slab.len() >= STRIDE {
+                slab[..STRIDE].copy_from_slice(&masks.stride(self, &mut masks.window(self)));
+                slab = &mut slab[STRIDE..];
+            } else {
+                slab[0] = masks.vector(self, 1).0;
+                slab = &mut slab[1..];
+            }
         }
     }
 
