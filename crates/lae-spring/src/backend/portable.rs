@@ -77,10 +77,10 @@ fn lower_halves([a, b]: [u64; 2], [c, d]: [u64; 2]) -> [u64; 2] {
     [outer, lower_carryless(a ^ b, c ^ d) ^ outer]
 }
 
-/// Keeps a compiler from seeing that a mask has one of two values, and branching on which.
+/// Keeps a compiler from seeing that a mask has one of two values, and branching on which. It does so by a store.
 #[inline]
-fn hidden(mask: Words) -> Words {
-    *core::hint::black_box(&mask)
+fn hidden(words: Words) -> Words {
+    *core::hint::black_box(&words)
 }
 
 impl BitXor for Words {
