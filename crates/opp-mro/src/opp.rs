@@ -58,7 +58,7 @@ fn each_job<L: Permuter<N>, const N: usize, const MOST: usize>(
         let answers = &mut pass.run();
         for index in span {
             let job = &mut jobs[index];
-            // A copy stays in registers, and only opening has any further use for it.
+            // A copy can stay in registers. Only opening needs the state again, for its tag.
             let mut state = states[index].clone();
             answers.header(&mut state, job.header.len());
             answers.message(&mut state, job.buffer.reborrow());
