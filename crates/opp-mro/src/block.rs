@@ -128,6 +128,23 @@ pub trait Blocks<const N: usize>: Lanes<N> {
         })
     }
 
+    /// The first `len` bytes of `block`, and then zeros.
+    #[inline(always)]
+    fn truncate(self, block: Rows<Self::Row>, len: usize) -> Rows<Self::Row> {
+        cpu::subroutine!({
+            let whole_rows = len / ROW_LEN;
+            let mut rows = self.zero();
+            unrolled!(for row in 0..4 {
+                if row < whole_rows {
+                    rows.0[row] = block.0[row];
+                } else if row == whole_rows && !len.is_multiple_of(ROW_LEN) {
+                    rows.0[row] = self.load_part(&block.0[row].bytes()[..len % ROW_LEN], NO_PAD);
+                }
+            });
+            rows
+        })
+    }
+
     /// Writes the input XOR `stream`, for a buffer of up to a block.
     #[inline(always)]
     fn apply_stream(self, stream: Rows<Self::Row>, mut buffer: Buf<'_, '_>) {

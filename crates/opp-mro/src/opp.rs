@@ -37,6 +37,8 @@ fn each_job<L: Permuter<N>, const N: usize, const MOST: usize>(
     tags: &mut [Tag],
 ) {
     let Pass { lanes, key, direction, .. } = *pass;
+    // A lone tag has no other to run beside, so the queue would only delay it. One lane has no queue to skip.
+    let tag_skips_queue = const { MOST == 1 && N > 1 };
     let mut first_masks = ArrayVec::<_, MOST>::new();
     key.first_masks(lanes, jobs, &mut first_masks);
 
@@ -64,12 +66,13 @@ fn each_job<L: Permuter<N>, const N: usize, const MOST: usize>(
             answers.message(&mut state, job.buffer.reborrow());
             match direction {
                 Direction::Seal => tags[index] = answers.tag(&state),
+                Direction::Open if tag_skips_queue => tags[index] = state.tag_at_once(lanes, key.p),
                 Direction::Open => states[index] = state,
             }
         }
     }
 
-    if direction == Direction::Open {
+    if direction == Direction::Open && !tag_skips_queue {
         for state in &states {
             pass.ask_tag(state);
         }
@@ -132,8 +135,13 @@ impl<R: Row> State<Rows<R>> {
         stream: Rows<R>,
         mut tail: Buf<'_, '_>,
     ) {
+        // Reading M* back from a vector's partial store would stall, so lanes take it from C* and the stream. With one
+        // lane, reading it back takes less code and stack.
+        if direction == Direction::Open && const { N > 1 } {
+            self.sum ^= lanes.read_padded(tail.get_in(), PAD) ^ lanes.truncate(stream, tail.len());
+        }
         lanes.apply_stream(stream, tail.reborrow());
-        if direction == Direction::Open {
+        if direction == Direction::Open && const { N == 1 } {
             self.sum ^= lanes.read_padded(tail.get_out(), PAD);
         }
     }
@@ -142,6 +150,23 @@ impl<R: Row> State<Rows<R>> {
     #[inline(always)]
     fn tag_mask(&self) -> Rows<R> {
         self.mask.beta_squared()
+    }
+
+    /// T = auth ^ `output`, which is Mem(δ(m, j, 1), sum).
+    #[inline(always)]
+    fn tag_from(&self, output: Rows<R>) -> Tag {
+        (output.head() ^ self.auth.head()).bytes()
+    }
+
+    /// The tag, without the queue. `permute_all` knows this core's quickest way for one block.
+    #[inline(always)]
+    fn tag_at_once<L: Permuter<N, Row = R>, const N: usize>(&self, lanes: L, p: Permutation) -> Tag {
+        cpu::subroutine!({
+            let mask = self.tag_mask();
+            let mut call = [self.sum ^ mask];
+            lanes.permute_all::<FORWARD>(p, &mut call);
+            self.tag_from(call[0] ^ mask)
+        })
     }
 }
 
@@ -265,7 +290,7 @@ impl<'k, L: Permuter<N>, const N: usize> Pass<'k, L, N> {
         })
     }
 
-    /// T = auth ^ Mem(δ(m, j, 1), sum).
+    /// Mem(δ(m, j, 1), sum).
     #[inline(always)]
     pub fn ask_tag(&mut self, state: &State<Rows<L::Row>>) {
         if N > 1 {
@@ -320,7 +345,7 @@ impl<L: Permuter<N>, const N: usize> Answers<'_, L, N> {
                 1 => self.lanes.mem::<FORWARD>(self.p, &mask, &state.sum),
                 _ => self.forward.take() ^ mask,
             };
-            (output.head() ^ state.auth.head()).bytes()
+            state.tag_from(output)
         })
     }
 }
