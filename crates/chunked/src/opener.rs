@@ -45,7 +45,8 @@ impl<S: Suite> Opener<S> {
 
     /// Verifies and decrypts the bytes at [`Chunked::sealed_range`] in place, and returns that range of the message.
     ///
-    /// A range that passes the end is cut short, but only once the last chunk has been verified.
+    /// A range that passes the end is cut short, but only once the last chunk has been verified. A reversed one is
+    /// empty, as [`Range::is_empty`] has it.
     ///
     /// # Errors
     /// As [`open_chunk`](Self::open_chunk), for the first chunk that fails; those before it have been decrypted.
