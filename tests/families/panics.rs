@@ -57,6 +57,15 @@ impl BlockCipherDecrypt for Failing {
     }
 }
 
+/// What `body` returns, unless it panics.
+///
+/// Out of line, because on s390x Rust 1.89 miscompiles a loop that catches a panic: it keeps an argument in the register
+/// that unwinding overwrites.
+#[inline(never)]
+fn unless_it_panics<R>(body: impl FnOnce() -> R) -> Option<R> {
+    catch_unwind(AssertUnwindSafe(body)).ok()
+}
+
 /// Each way to open a forged message in place.
 fn ways<S: Batch + Start>() -> [fn(&S, &mut [u8]) -> bool; 3] {
     [
@@ -97,11 +106,11 @@ fn check<S: Batch + Start + From<Failing>>() {
         loop {
             let mut buffer = ciphertext.clone();
             CALLS_LEFT.set(panics);
-            let outcome = catch_unwind(AssertUnwindSafe(|| open(&cipher, &mut buffer)));
+            let outcome = unless_it_panics(|| open(&cipher, &mut buffer));
             assert!(buffer == ciphertext || buffer == [0; LEN], "after a panic in call {panics}");
             match outcome {
-                Ok(is_accepted) => break assert!(!is_accepted),
-                Err(_) => panics += 1,
+                Some(is_accepted) => break assert!(!is_accepted),
+                None => panics += 1,
             }
         }
         assert!(panics > 3);
@@ -136,9 +145,9 @@ fn a_packet_that_a_panic_wiped_has_no_good_verdict() {
         packets[3].tag[0] ^= 1;
         let mut verdicts = [Ok(()); 4];
         CALLS_LEFT.set(calls);
-        let outcome = catch_unwind(AssertUnwindSafe(|| cipher.decrypt_batch(&mut packets, &mut verdicts)));
+        let outcome = unless_it_panics(|| cipher.decrypt_batch(&mut packets, &mut verdicts));
         assert_eq!(verdicts.map(|verdict| verdict.is_ok()), buffers.map(|buffer| buffer == plaintext));
-        if outcome.is_ok() {
+        if outcome.is_some() {
             return assert_eq!(verdicts.map(|verdict| verdict.is_ok()), [true, true, true, false]);
         }
     }
