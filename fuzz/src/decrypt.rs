@@ -81,6 +81,7 @@ impl Case {
     /// `schemes` are names as in the vectors.
     pub fn check(&self, schemes: &[&str]) {
         let subject = self.choice.among(&AEADS, |entry| schemes.contains(&&*entry.instance.scheme));
+        let subject = subject.with_portable_lae_kept_short();
         let (data, nonce) = (subject.bytes(&self.data), subject.nonce.clone());
 
         if let Origin::Invented { tag } = &self.origin {

@@ -22,6 +22,8 @@ pub static MACS: LazyLock<Vec<Entry<dyn Authenticator>>> = LazyLock::new(testkit
 
 /// LAE's inputs stay under this, which is two of its slabs and part of a third.
 const LAE_BOUND: usize = 7 * 127;
+/// One block of the keystream and part of a second.
+const SHORT_LAE_BOUND: usize = 127 + 17;
 
 thread_local! {
     static KEPT: RefCell<BTreeMap<String, Rc<dyn Any>>> = const { RefCell::new(BTreeMap::new()) };
@@ -73,16 +75,32 @@ pub struct Subject<T: ?Sized + 'static> {
     pub entry: &'static Entry<T>,
     /// The type and the back end, for a failure's message.
     pub label: String,
+    backend: &'static str,
+    lae_bound: usize,
     keyed: Rc<RefCell<Box<T>>>,
     key: Vec<u8>,
     pub nonce: Vec<u8>,
 }
 
 impl<T: ?Sized> Subject<T> {
-    fn new(entry: &'static Entry<T>, (tier, backend): (Tier, &str), key: Vec<u8>, nonce: Vec<u8>) -> Self {
+    fn new(
+        entry: &'static Entry<T>,
+        (tier, backend): (Tier, &'static str),
+        key: Vec<u8>,
+        nonce: Vec<u8>,
+    ) -> Self {
         let label = format!("{} on {backend}", entry.name);
         let keyed = kept(entry, &label, || RefCell::new(entry.keyed(tier, &key, None)));
-        Self { entry, label, keyed, key, nonce }
+        Self { entry, label, backend, lae_bound: LAE_BOUND, keyed, key, nonce }
+    }
+
+    /// Instrumented, portable LAE is far slower than the other back ends. They share its modes, and `differential`
+    /// compares them with it on long inputs.
+    pub fn with_portable_lae_kept_short(mut self) -> Self {
+        if self.backend == "portable" {
+            self.lae_bound = SHORT_LAE_BOUND;
+        }
+        self
     }
 
     /// The same type, key and nonce on each back end.
@@ -101,7 +119,7 @@ impl<T: ?Sized> Subject<T> {
 
     /// A length that suits the scheme's speed.
     pub fn len(&self, len: Length) -> usize {
-        if self.is_lae() { len.get() % LAE_BOUND } else { len.get() }
+        if self.is_lae() { len.get() % self.lae_bound } else { len.get() }
     }
 
     /// A message or a header of such a length.
