@@ -130,7 +130,7 @@ fn everything_fits_a_stack_of_16_kib() {
         mac.update(&data);
         std::hint::black_box(mac.finalize_reset());
     });
-    assert!((1000..16 << 10).contains(&used), "the MAC used {used} bytes");
+    assert!((1000..16_000).contains(&used), "the MAC used {used} bytes");
 }
 
 #[test]
