@@ -23,6 +23,8 @@ pub enum Error {
     Finished,
     /// The generator gave no salt.
     NoRandomness,
+    /// An earlier call on this writer failed and may have lost bytes, so the message cannot be completed.
+    Abandoned,
 }
 
 impl fmt::Display for Error {
@@ -36,6 +38,7 @@ impl fmt::Display for Error {
             Self::TooLong => f.write_str("the message or the chunk is too long"),
             Self::Finished => f.write_str("the message is finished: its last chunk has been sealed"),
             Self::NoRandomness => f.write_str("the generator gave no random bytes for the salt"),
+            Self::Abandoned => f.write_str("an earlier write failed, so the message cannot be completed"),
         }
     }
 }
@@ -52,7 +55,7 @@ impl From<Error> for std::io::Error {
             Error::WrongKeyOrContext | Error::Altered { .. } => ErrorKind::InvalidData,
             Error::TooLong => ErrorKind::FileTooLarge,
             Error::Finished => ErrorKind::InvalidInput,
-            Error::NoRandomness => ErrorKind::Other,
+            Error::NoRandomness | Error::Abandoned => ErrorKind::Other,
         };
         Self::new(kind, error)
     }

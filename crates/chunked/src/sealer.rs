@@ -5,7 +5,9 @@ use aead::{AeadInOut, Generate, Tag, inout::InOutBuf, rand_core::TryCryptoRng};
 use core::fmt;
 use zeroize::ZeroizeOnDrop;
 
-/// Seals one message. It goes in sequence and cannot be cloned, so no nonce can repeat.
+/// Seals one message. It goes in sequence and cannot be cloned, so it uses no nonce twice.
+///
+/// A `fork` or a restored snapshot does copy it, and a writer with it. **Only one of the copies may go on.**
 ///
 /// Store its [`header`](Self::header), and then each chunk followed by its tag.
 ///
@@ -103,6 +105,15 @@ impl<S: Suite> Sealer<S> {
         let tag = self.seal_chunk(InOutBuf::new(chunk, ciphertext).expect("split at the chunk's length"))?;
         rest[..tag.len()].copy_from_slice(&tag);
         Ok(chunk.len() + tag.len())
+    }
+
+    /// The same for a chunk that is the first `len` bytes of `buffer`.
+    #[cfg(feature = "std")]
+    pub(crate) fn seal_chunk_in(&mut self, buffer: &mut [u8], len: usize) -> Result<usize, Error> {
+        let (chunk, rest) = buffer.split_at_mut(len);
+        let tag = self.seal_chunk(chunk.into())?;
+        rest[..tag.len()].copy_from_slice(&tag);
+        Ok(len + tag.len())
     }
 }
 

@@ -30,6 +30,7 @@ pub(crate) const NAME_END: u8 = 0;
 /// impl chunked::Suite for Aes128GcmSuite {
 ///     type Aead = aes_gcm::Aes128Gcm;
 ///     const NAME: &'static str = "AEAD_AES_128_GCM";
+///     const MAX_CHUNKS: u64 = 1 << 35;
 /// }
 ///
 /// type Cobblestone128 = chunked::Chunked<Aes128GcmSuite>;
@@ -52,12 +53,17 @@ pub(crate) const NAME_END: u8 = 0;
 pub trait Suite {
     /// It needs a key of 16 to 128 bytes, a nonce of 12 to 96, and a tag of at most 128. The tag is stored after the
     /// ciphertext, whatever the AEAD's own `TAG_POSITION`.
+    ///
+    /// With tags of t bytes, a forged chunk passes once in 2^(8t) tries at best, and any chunk will do for a try. The
+    /// commitment does not help, since it covers no chunk. Keep to 16 bytes or more.
     type Aead: AeadInOut + KeyInit;
 
     /// The AEAD's name in IANA's registry, or else one that no other AEAD has. It holds no zero byte.
     const NAME: &'static str;
 
     /// The most chunks in a message, the last included: from 1 to 2^38.
+    ///
+    /// **A suite over AES needs fewer than the default**, which is 2^48 blocks under one key. OCB3's suites have 2^35.
     const MAX_CHUNKS: u64 = FORMAT_MAX_CHUNKS;
 }
 

@@ -3,12 +3,12 @@
 //! All progress is kept in them and none in a future, so a future can be dropped between any two polls.
 
 use super::{
-    SeekableSource, Sink, Source,
-    reading::{Reading, poll_fill},
-    uninterrupted,
+    header::Stage,
+    inner::{SeekableSource, Sink, Source},
+    reading::Reading,
     writing::Writing,
 };
-use crate::{CHUNK_LEN, Chunked, HEADER_LEN, Suite};
+use crate::{CHUNK_LEN, Chunked, Suite};
 use aead::rand_core::TryCryptoRng;
 use core::{
     fmt,
@@ -47,26 +47,25 @@ impl<S: Suite> Chunked<S> {
         Ok(AsyncWriter { writing: Writing::new(self.sealer_with_rng(context, rng)?), inner })
     }
 
-    /// As [`reader`](Self::reader). Dropping this future drops `inner`, and what has been read of the header.
+    /// As [`reader`](Self::reader). It waits only for the header's first bytes, so dropping it loses none.
     ///
     /// # Errors
-    /// Those of `inner`, or those of [`opener`](Self::opener).
+    /// An error of `inner` before it has given a byte, or those of [`opener`](Self::opener).
     pub async fn async_reader<R: AsyncRead + Unpin>(
         &self,
         context: &[u8],
         inner: R,
     ) -> io::Result<AsyncReader<S, R>> {
         let mut inner = Inner { stream: inner, is_seeking: false };
-        let mut header = [0; HEADER_LEN];
-        let mut len = 0;
-        poll_fn(|task| poll_fill(&mut Polled(&mut inner, task), &mut header, &mut len)).await?;
-        Ok(AsyncReader { reading: Reading::new(self.opener(context, &header[..len])?), inner, seek: None })
+        let stage = poll_fn(|task| Stage::poll_new(self, context, &mut Polled(&mut inner, task))).await?;
+        Ok(AsyncReader { stage, inner, seek: None })
     }
 }
 
 /// [`Writer`](crate::Writer) for `tokio`. **Call `shutdown`**, which ends the message, or it opens as truncated.
 ///
-/// `write`, `flush` and `shutdown` can be cancelled and called again.
+/// `write`, `flush` and `shutdown` can be cancelled and called again. After any error from the inner writer, every call
+/// gives [`Error::Abandoned`](crate::Error::Abandoned).
 ///
 /// ```
 /// use chunked::ChunkedAes256Ocb3;
@@ -94,9 +93,16 @@ impl<S: Suite, W: AsyncWrite + Unpin> AsyncWriter<S, W> {
     /// # Errors
     /// Those of the inner writer. The message may then be incomplete, as it may if this future is dropped.
     pub async fn finish(mut self) -> io::Result<W> {
-        poll_fn(|task| self.writing.poll_finish(&mut Polled(&mut self.inner, task))).await?;
-        poll_fn(|task| self.writing.poll_flush(&mut Polled(&mut self.inner, task))).await?;
+        self.try_finish().await?;
         Ok(self.inner)
+    }
+
+    /// Ends the message and flushes the inner writer. It can be cancelled and called again.
+    ///
+    /// # Errors
+    /// Those of the inner writer.
+    pub async fn try_finish(&mut self) -> io::Result<()> {
+        poll_fn(|task| self.writing.poll_finish(&mut Polled(&mut self.inner, task))).await
     }
 
     /// The inner writer.
@@ -120,8 +126,8 @@ impl<S: Suite, W: AsyncWrite + Unpin> AsyncWrite for AsyncWriter<S, W> {
 
     fn poll_shutdown(self: Pin<&mut Self>, task: &mut Context<'_>) -> Poll<io::Result<()>> {
         let Self { writing, inner } = self.get_mut();
-        ready!(writing.poll_finish(&mut Polled(inner, task)))?;
-        uninterrupted(|| Pin::new(&mut *inner).poll_shutdown(task))
+        writing
+            .poll_close(&mut Polled(inner, task), |Polled(inner, task)| Pin::new(inner).poll_shutdown(task))
     }
 }
 
@@ -136,7 +142,7 @@ impl<S: Suite, W> fmt::Debug for AsyncWriter<S, W> {
 /// A cancelled `read` or `fill_buf` loses nothing. A cancelled seek that had started is completed by the next call, as
 /// in `tokio`'s `File`.
 pub struct AsyncReader<S: Suite, R> {
-    reading: Reading<S>,
+    stage: Stage<S>,
     inner: Inner<R>,
     seek: Option<UnfinishedSeek<S, R>>,
 }
@@ -159,12 +165,25 @@ impl<S: Suite, R> AsyncReader<S, R> {
     pub fn into_inner(self) -> R {
         self.inner.stream
     }
+}
 
+impl<S: Suite, R: AsyncRead + Unpin> AsyncReader<S, R> {
     fn poll_unfinished_seek(&mut self, task: &mut Context<'_>) -> Poll<io::Result<u64>> {
-        let Some(seek) = &self.seek else { return Poll::Ready(Ok(self.reading.position())) };
-        let outcome = ready!((seek.poll)(&mut self.reading, &mut Polled(&mut self.inner, task), seek.target));
+        let Some(seek) = &self.seek else { return Poll::Ready(Ok(self.stage.position())) };
+        let source = &mut Polled(&mut self.inner, task);
+        let outcome = match ready!(self.stage.poll_chunks(source)) {
+            Ok(reading) => ready!((seek.poll)(reading, source, seek.target)),
+            Err(error) => Err(error),
+        };
         self.seek = None;
         Poll::Ready(outcome)
+    }
+
+    /// Completes whatever must come before a read.
+    fn poll_chunks(&mut self, task: &mut Context<'_>) -> Poll<io::Result<(&mut Reading<S>, &mut Inner<R>)>> {
+        ready!(self.poll_unfinished_seek(task))?;
+        let reading = ready!(self.stage.poll_chunks(&mut Polled(&mut self.inner, task)))?;
+        Poll::Ready(Ok((reading, &mut self.inner)))
     }
 }
 
@@ -176,11 +195,10 @@ impl<S: Suite, R: AsyncRead + Unpin> AsyncRead for AsyncReader<S, R> {
         task: &mut Context<'_>,
         output: &mut ReadBuf<'_>,
     ) -> Poll<io::Result<()>> {
-        let this = self.get_mut();
-        ready!(this.poll_unfinished_seek(task))?;
+        let (reading, inner) = ready!(self.get_mut().poll_chunks(task))?;
         // A read gives one chunk at most, so initialising more would be wasted.
         let room = output.initialize_unfilled_to(output.remaining().min(CHUNK_LEN));
-        let len = ready!(this.reading.poll_read(&mut Polled(&mut this.inner, task), room))?;
+        let len = ready!(reading.poll_read(&mut Polled(inner, task), room))?;
         output.advance(len);
         Poll::Ready(Ok(()))
     }
@@ -188,13 +206,12 @@ impl<S: Suite, R: AsyncRead + Unpin> AsyncRead for AsyncReader<S, R> {
 
 impl<S: Suite, R: AsyncRead + Unpin> AsyncBufRead for AsyncReader<S, R> {
     fn poll_fill_buf(self: Pin<&mut Self>, task: &mut Context<'_>) -> Poll<io::Result<&[u8]>> {
-        let this = self.get_mut();
-        ready!(this.poll_unfinished_seek(task))?;
-        this.reading.poll_fill_buf(&mut Polled(&mut this.inner, task))
+        let (reading, inner) = ready!(self.get_mut().poll_chunks(task))?;
+        reading.poll_fill_buf(&mut Polled(inner, task))
     }
 
     fn consume(self: Pin<&mut Self>, len: usize) {
-        self.get_mut().reading.consume(len);
+        self.get_mut().stage.consume(len);
     }
 }
 
@@ -262,5 +279,10 @@ impl<W: AsyncWrite + Unpin> Sink for Polled<'_, '_, W> {
     fn poll_flush(&mut self) -> Poll<io::Result<()>> {
         let Self(stream, task) = self;
         Pin::new(&mut **stream).poll_flush(task)
+    }
+
+    /// Here a stall is `Pending`. `tokio`'s `File` takes a write at once, and if that fails, drops it and fails the next.
+    fn has_lost_nothing(_: &io::Error) -> bool {
+        false
     }
 }

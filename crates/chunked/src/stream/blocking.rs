@@ -1,31 +1,31 @@
 //! The reader and the writer for `std::io`.
 
 use super::{
-    SeekableSource, Sink, Source,
-    reading::{Reading, poll_fill},
+    header::Stage,
+    inner::{SeekableSource, Sink, Source, is_stall},
+    reading::Reading,
     writing::Writing,
 };
-use crate::{Chunked, HEADER_LEN, Sealer, Suite};
+use crate::{Chunked, Sealer, Suite};
 use aead::rand_core::TryCryptoRng;
 use core::{fmt, task::Poll};
 use std::io::{self, BufRead, Read, Seek, SeekFrom, Write};
 
 /// Streams. Each holds one chunk, owns the key of its message, and borrows nothing.
 impl<S: Suite> Chunked<S> {
-    /// Starts a message with a salt from the system, and writes its header.
+    /// Starts a message with a salt from the system, and writes as much of its header as `inner` takes.
     ///
     /// # Errors
-    /// Those of `inner`, or [`Error::NoRandomness`](crate::Error::NoRandomness).
+    /// A failure of `inner` before it has taken a byte, or [`Error::NoRandomness`](crate::Error::NoRandomness).
     #[cfg(feature = "getrandom")]
     pub fn writer<W: Write>(&self, context: &[u8], inner: W) -> io::Result<Writer<S, W>> {
         Writer::new(self.sealer(context)?, inner)
     }
 
-    /// Starts a message with a salt from `rng`, and writes its header. A salt that repeats under one key and context
-    /// repeats nonces.
+    /// Starts a message with a salt from `rng`. A salt that repeats under one key and context repeats nonces.
     ///
     /// # Errors
-    /// Those of `inner`, or [`Error::NoRandomness`](crate::Error::NoRandomness).
+    /// A failure of `inner` before it has taken a byte, or [`Error::NoRandomness`](crate::Error::NoRandomness).
     pub fn writer_with_rng<W: Write>(
         &self,
         context: &[u8],
@@ -37,23 +37,23 @@ impl<S: Suite> Chunked<S> {
 
     /// Reads a message's header, and checks the key and the context against it.
     ///
-    /// The message runs from the current position of `inner` to its end.
+    /// The message runs from the current position of `inner` to its end. If `inner` stalls or fails within the
+    /// header, the reader finishes it later, and a wrong key is then the error of every read.
     ///
     /// # Errors
-    /// Those of `inner`, or those of [`opener`](Self::opener).
+    /// An error of `inner` before it has given a byte, or those of [`opener`](Self::opener).
     pub fn reader<R: Read>(&self, context: &[u8], inner: R) -> io::Result<Reader<S, R>> {
         let mut inner = Blocking(inner);
-        let mut header = [0; HEADER_LEN];
-        let mut len = 0;
-        completed(poll_fill(&mut inner, &mut header, &mut len))?;
-        Ok(Reader { reading: Reading::new(self.opener(context, &header[..len])?), inner })
+        Ok(Reader { stage: completed(Stage::poll_new(self, context, &mut inner))?, inner })
     }
 }
 
 /// Seals what is written to it. **Call [`finish`](Self::finish)**, or the message opens as truncated.
 ///
-/// `flush` sends whole chunks only, since a short one would end the message. After an error from the inner writer, a
-/// `write` or a `flush` can be tried again: no byte is lost, repeated or sealed twice.
+/// - `flush` sends whole chunks only, since a short one would end the message.
+/// - After `WouldBlock` or `TimedOut`, a `write`, a `flush` or a [`try_finish`](Self::try_finish) can be tried again.
+/// - After any other error from the inner writer, or a `write_all` that stopped part way, every call gives
+///   [`Error::Abandoned`](crate::Error::Abandoned).
 #[must_use = "a message that is not finished opens as truncated"]
 pub struct Writer<S: Suite, W> {
     writing: Writing<S>,
@@ -63,18 +63,26 @@ pub struct Writer<S: Suite, W> {
 impl<S: Suite, W: Write> Writer<S, W> {
     fn new(sealer: Sealer<S>, inner: W) -> io::Result<Self> {
         let mut writer = Self { writing: Writing::new(sealer), inner: Blocking(inner) };
-        completed(writer.writing.poll_send(&mut writer.inner))?;
+        writer.writing.offer_header(&mut writer.inner)?;
         Ok(writer)
     }
 
     /// Ends the message, flushes the inner writer and returns it.
     ///
     /// # Errors
-    /// Those of the inner writer. The message may then be incomplete.
+    /// Those of the inner writer. The message may then be incomplete, and stays so. If the inner writer can stall,
+    /// call [`try_finish`](Self::try_finish) first.
     pub fn finish(mut self) -> io::Result<W> {
-        completed(self.writing.poll_finish(&mut self.inner))?;
-        self.flush()?;
+        self.try_finish()?;
         Ok(self.inner.0)
+    }
+
+    /// Ends the message and flushes the inner writer. Once it has succeeded, [`finish`](Self::finish) cannot fail.
+    ///
+    /// # Errors
+    /// Those of the inner writer. After a stall, call it again.
+    pub fn try_finish(&mut self) -> io::Result<()> {
+        completed(self.writing.poll_finish(&mut self.inner))
     }
 
     /// The inner writer.
@@ -86,6 +94,21 @@ impl<S: Suite, W: Write> Writer<S, W> {
 impl<S: Suite, W: Write> Write for Writer<S, W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         completed(self.writing.poll_write(&mut self.inner, bytes))
+    }
+
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        let mut rest = bytes;
+        while !rest.is_empty() {
+            let is_part_way = rest.len() < bytes.len();
+            // The caller cannot learn how far it got, so whatever came next would repeat bytes or leave a gap.
+            let len = self.write(rest).inspect_err(|_| {
+                if is_part_way {
+                    self.writing.abandon();
+                }
+            })?;
+            rest = &rest[len..];
+        }
+        Ok(())
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -106,7 +129,7 @@ impl<S: Suite, W> fmt::Debug for Writer<S, W> {
 /// - After an error from the inner reader, a read can be tried again. If that error came in a seek, seek again first.
 /// - As in a file, a seek may pass the end, and reading there gives nothing.
 pub struct Reader<S: Suite, R> {
-    reading: Reading<S>,
+    stage: Stage<S>,
     inner: Blocking<R>,
 }
 
@@ -122,29 +145,38 @@ impl<S: Suite, R> Reader<S, R> {
     }
 }
 
+impl<S: Suite, R: Read> Reader<S, R> {
+    fn chunks(&mut self) -> io::Result<(&mut Reading<S>, &mut Blocking<R>)> {
+        Ok((completed(self.stage.poll_chunks(&mut self.inner))?, &mut self.inner))
+    }
+}
+
 impl<S: Suite, R: Read> Read for Reader<S, R> {
     fn read(&mut self, output: &mut [u8]) -> io::Result<usize> {
-        completed(self.reading.poll_read(&mut self.inner, output))
+        let (reading, source) = self.chunks()?;
+        completed(reading.poll_read(source, output))
     }
 }
 
 impl<S: Suite, R: Read> BufRead for Reader<S, R> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        completed(self.reading.poll_fill_buf(&mut self.inner))
+        let (reading, source) = self.chunks()?;
+        completed(reading.poll_fill_buf(source))
     }
 
     fn consume(&mut self, len: usize) {
-        self.reading.consume(len);
+        self.stage.consume(len);
     }
 }
 
 impl<S: Suite, R: Read + Seek> Seek for Reader<S, R> {
     fn seek(&mut self, target: SeekFrom) -> io::Result<u64> {
-        completed(self.reading.poll_seek(&mut self.inner, target))
+        let (reading, source) = self.chunks()?;
+        completed(reading.poll_seek(source, target))
     }
 
     fn stream_position(&mut self) -> io::Result<u64> {
-        Ok(self.reading.position())
+        Ok(self.stage.position())
     }
 }
 
@@ -183,5 +215,10 @@ impl<W: Write> Sink for Blocking<W> {
 
     fn poll_flush(&mut self) -> Poll<io::Result<()>> {
         Poll::Ready(self.0.flush())
+    }
+
+    /// A file on NFS, for one, reports a lost write at a later one, and in no way that tells it from that call's own.
+    fn has_lost_nothing(error: &io::Error) -> bool {
+        is_stall(error)
     }
 }

@@ -1,31 +1,18 @@
 //! What both readers do: C2SP, "Implementation notes".
 
-use super::{ChunkBuffer, SeekableSource, Source, uninterrupted};
+use super::{
+    buffer::ChunkBuffer,
+    inner::{SeekableSource, Source, poll_fill, uninterrupted},
+};
 use crate::{
     CHUNK_LEN, Chunked, Error, HEADER_LEN, Opener, Suite,
     layout::{chunk_at, chunk_start},
 };
-use alloc::boxed::Box;
 use core::task::{Poll, ready};
 use std::io::{self, SeekFrom};
 
 /// A position past the end of every message. Reading there verifies the last chunk.
 const BEYOND_THE_END: u64 = u64::MAX;
-
-/// Reads until `buffer` is full or the source ends. `filled` keeps the progress across errors and `Pending`.
-pub(super) fn poll_fill(
-    source: &mut impl Source,
-    buffer: &mut [u8],
-    filled: &mut usize,
-) -> Poll<io::Result<()>> {
-    while *filled < buffer.len() {
-        match ready!(uninterrupted(|| source.poll_read(&mut buffer[*filled..])))? {
-            0 => break,
-            len => *filled += len,
-        }
-    }
-    Poll::Ready(Ok(()))
-}
 
 /// What the buffer holds of the current chunk.
 #[derive(Clone, Copy)]
@@ -36,18 +23,20 @@ enum Held {
     Verified { len: usize },
     /// Nothing: it was refused. The error stays until a seek, so that reading on cannot skip the chunk.
     Refused(Error),
-    /// Nothing: a seek has moved the source, and has not completed.
+    /// Nothing: the source has been moved, and is not at the start of a chunk.
     Lost,
 }
 
 pub(super) struct Reading<S: Suite> {
     opener: Opener<S>,
-    buffer: Box<ChunkBuffer>,
+    buffer: ChunkBuffer,
     /// The caller's position in the message. Like a file's, it may be past the end.
     position: u64,
     /// The current chunk.
     index: u64,
     held: Held,
+    /// Whether a seek has left the caller's position, and has yet to complete.
+    is_mid_seek: bool,
     /// The sealed bytes taken from the source, which places the message in it until `source_start` is known.
     taken: u64,
     /// Where the message starts in the source. The first seek finds it.
@@ -67,6 +56,7 @@ impl<S: Suite> Reading<S> {
             position: 0,
             index: 0,
             held: Held::Sealed { len: 0 },
+            is_mid_seek: false,
             taken: HEADER_LEN as u64,
             source_start: None,
             source_end: None,
@@ -82,6 +72,7 @@ impl<S: Suite> Reading<S> {
         if output.is_empty() {
             return Poll::Ready(Ok(0));
         }
+        self.check_position()?;
         self.leave_chunk_before(self.position);
         if output.len() >= CHUNK_LEN && self.position == chunk_start(self.index) {
             ready!(self.poll_receive(source))?;
@@ -102,10 +93,10 @@ impl<S: Suite> Reading<S> {
 
     /// The verified bytes from the position to the end of its chunk. There are none only at the verified end.
     pub fn poll_fill_buf(&mut self, source: &mut impl Source) -> Poll<io::Result<&[u8]>> {
+        self.check_position()?;
         ready!(self.poll_open_at(source, self.position))?;
         Poll::Ready(match self.held {
             Held::Refused(error) => Err(error.into()),
-            Held::Lost => Err(io::Error::other("the position is unknown after a failed seek: seek again")),
             _ => Ok(self.available()),
         })
     }
@@ -114,10 +105,17 @@ impl<S: Suite> Reading<S> {
         self.position += len.min(self.available().len()) as u64;
     }
 
+    fn check_position(&self) -> io::Result<()> {
+        if self.is_mid_seek {
+            return Err(io::Error::other("the position is unknown after a failed seek: seek again"));
+        }
+        Ok(())
+    }
+
     fn available(&self) -> &[u8] {
         let Held::Verified { len } = self.held else { return &[] };
         let Some(offset) = self.position.checked_sub(chunk_start(self.index)) else { return &[] };
-        &self.buffer.bytes[offset.min(len as u64) as usize..len]
+        &self.buffer[offset.min(len as u64) as usize..len]
     }
 
     /// Reads on to the chunk that holds `position`, or to the last if that comes first, and verifies or refuses it.
@@ -148,14 +146,14 @@ impl<S: Suite> Reading<S> {
     fn poll_receive(&mut self, source: &mut impl Source) -> Poll<io::Result<()>> {
         let Held::Sealed { len } = &mut self.held else { return Poll::Ready(Ok(())) };
         let len_before = *len;
-        let outcome = poll_fill(source, &mut self.buffer.bytes[..Chunked::<S>::SEALED_CHUNK_LEN], len);
+        let outcome = poll_fill(source, &mut self.buffer[..Chunked::<S>::SEALED_CHUNK_LEN], len);
         self.taken += (*len - len_before) as u64;
         outcome
     }
 
     fn open_in_place(&mut self) {
         let Held::Sealed { len } = self.held else { return };
-        self.held = match self.opener.open_chunk(self.index, &mut self.buffer.bytes[..len]) {
+        self.held = match self.opener.open_chunk(self.index, &mut self.buffer[..len]) {
             Ok(chunk) => Held::Verified { len: chunk.len() },
             Err(error) => Held::Refused(error),
         };
@@ -163,7 +161,7 @@ impl<S: Suite> Reading<S> {
 
     /// Opening straight into the caller's buffer saves a copy.
     fn open_whole_chunk_into(&mut self, output: &mut [u8]) -> io::Result<usize> {
-        let sealed = &self.buffer.bytes[..Chunked::<S>::SEALED_CHUNK_LEN];
+        let sealed = &self.buffer[..Chunked::<S>::SEALED_CHUNK_LEN];
         let len = self
             .opener
             .open_chunk_into(self.index, sealed, output)
@@ -192,6 +190,7 @@ impl<S: Suite> Reading<S> {
         };
         // A target that is refused leaves the position as it was, though finding the end has moved the source.
         ready!(self.poll_move_towards(source, *position.as_ref().unwrap_or(&self.position)))?;
+        self.is_mid_seek = false;
         if let Some(Err(_)) = self.message_len {
             // The rest of the message may yet arrive, so the next seek looks for the end again.
             (self.message_len, self.source_end) = (None, None);
@@ -206,7 +205,8 @@ impl<S: Suite> Reading<S> {
             return Poll::Ready(Ok(message_len));
         }
         ready!(self.poll_move_towards(source, BEYOND_THE_END))?;
-        ready!(self.poll_open_at(source, BEYOND_THE_END)).inspect_err(|_| self.held = Held::Lost)?;
+        self.is_mid_seek = true;
+        ready!(self.poll_open_at(source, BEYOND_THE_END))?;
         let message_len = match self.held {
             Held::Verified { len } => Ok(chunk_start(self.index) + len as u64),
             Held::Refused(error) => Err(error),
@@ -264,6 +264,7 @@ impl<S: Suite> Reading<S> {
         target: SeekFrom,
     ) -> Poll<io::Result<u64>> {
         self.held = Held::Lost;
+        self.is_mid_seek = true;
         uninterrupted(|| source.poll_seek(target))
     }
 }

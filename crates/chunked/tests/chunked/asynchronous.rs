@@ -9,42 +9,25 @@ use chunked::{CHUNK_LEN, Error, HEADER_LEN};
 use fastrand::Rng;
 use std::{
     io::{Cursor, Read, Seek, SeekFrom},
-    pin::{Pin, pin},
-    task::{Context, Poll, Waker},
+    pin::Pin,
 };
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncSeek, AsyncSeekExt, AsyncWriteExt, BufWriter};
 
-/// Polls a future so many times at most, and then drops it.
-fn cancel_after<F: Future>(polls: usize, future: F) -> Option<F::Output> {
-    let mut future = pin!(future);
-    (0..polls).find_map(|_| match future.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
-        Poll::Ready(output) => Some(output),
-        Poll::Pending => None,
-    })
-}
-
-/// Also asserts that the future could move between threads.
-fn complete<F: Future + Send>(future: F) -> F::Output {
-    cancel_after(10_000, future).expect("it makes progress")
-}
-
 #[test]
-fn cancelled_and_failed_writes_change_nothing() {
+fn cancelled_writes_change_nothing() {
     for seed in 0..60 {
         let rng = &mut Rng::with_seed(seed);
         let message = pattern(some_len(rng) + some_len(rng));
         let mut inner = Unreliable::new(Vec::new(), seed);
-        inner.may_fail.set(true);
         let mut writer = cipher().async_writer_with_rng(CONTEXT, &mut inner, &mut { SALT }).unwrap();
         let mut rest = &message[..];
         while !rest.is_empty() {
             match cancel_after(1, writer.write(&rest[..some_len(rng).min(rest.len())])) {
-                Some(Ok(len)) => rest = &rest[len..],
-                Some(Err(error)) => assert_eq!(error.kind(), FAILURE),
+                Some(written) => rest = &rest[written.unwrap()..],
                 None => drop(cancel_after(1, writer.flush())),
             }
         }
-        while !matches!(cancel_after(1, writer.shutdown()), Some(Ok(()))) {}
+        while cancel_after(1, writer.shutdown()).map(Result::unwrap).is_none() {}
         assert_eq!(cause(complete(writer.write(b"more")).unwrap_err()), Error::Finished);
         assert!(inner.is_shut_down && inner.stored.into_inner() == sealed(message.len()), "seed {seed}");
     }

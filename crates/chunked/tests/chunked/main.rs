@@ -5,7 +5,10 @@ mod chunks;
 mod damage;
 mod interoperation;
 mod limits;
+mod rule;
 mod seeks;
 mod streams;
 mod support;
+#[cfg(target_os = "linux")]
+mod tokio_streams;
 mod unreliable;

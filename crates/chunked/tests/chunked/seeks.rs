@@ -32,7 +32,7 @@ fn seeks_and_reads_match_a_cursor() {
         let rng = &mut Rng::with_seed(seed);
         let mut model = Cursor::new(pattern(len));
         let mut reader = cipher().reader(CONTEXT, after_a_preamble(len, seed)).unwrap();
-        reader.get_ref().may_fail.set(true);
+        reader.get_ref().may_stall.set(true);
         for _ in 0..60 {
             if rng.bool() {
                 let target = some_target(rng);
@@ -60,9 +60,9 @@ fn a_read_after_a_failed_seek_gives_the_old_position_or_an_error() {
     for seed in 0..100 {
         let mut reader = cipher().reader(CONTEXT, Unreliable::new(sealed(message.len()), seed)).unwrap();
         reader.read_exact(&mut [0; 7]).unwrap();
-        reader.get_ref().may_fail.set(true);
+        reader.get_ref().may_stall.set(true);
         if reader.seek(SeekFrom::End(-20_000)).is_err() {
-            reader.get_ref().may_fail.set(false);
+            reader.get_ref().may_stall.set(false);
             let mut rest = Vec::new();
             match reader.read_to_end(&mut rest) {
                 Ok(_) => assert!(rest == message[7..]),

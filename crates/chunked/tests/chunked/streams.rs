@@ -3,7 +3,7 @@
 use crate::{support::*, unreliable::*};
 use chunked::{CHUNK_LEN, Error, HEADER_LEN};
 use fastrand::Rng;
-use std::io::{self, BufRead, ErrorKind, Read, Write};
+use std::io::{self, BufRead, ErrorKind, Read, Seek, SeekFrom, Write};
 
 const SEEDS: u64 = 60;
 
@@ -15,7 +15,7 @@ fn any_writes_to_an_unreliable_writer_give_the_same_message() {
         let message = pattern(some_len(rng) + some_len(rng));
         let inner = Unreliable::new(Vec::new(), seed);
         let mut writer = cipher().writer_with_rng(CONTEXT, inner, &mut { SALT }).unwrap();
-        writer.get_ref().may_fail.set(true);
+        writer.get_ref().may_stall.set(true);
         let mut rest = &message[..];
         while !rest.is_empty() {
             // What follows a failure is another piece, and not always the same one.
@@ -26,7 +26,7 @@ fn any_writes_to_an_unreliable_writer_give_the_same_message() {
                 assert_eq!(writer.get_ref().stored.get_ref().len(), HEADER_LEN + whole_chunks * STRIDE);
             }
         }
-        writer.get_ref().may_fail.set(false);
+        writer.get_ref().may_stall.set(false);
         assert!(writer.finish().unwrap().stored.into_inner() == sealed(message.len()), "seed {seed}");
     }
 }
@@ -37,7 +37,7 @@ fn any_reads_from_an_unreliable_reader_give_the_message() {
         let rng = &mut Rng::with_seed(seed);
         let len = some_len(rng) + some_len(rng);
         let mut reader = cipher().reader(CONTEXT, Unreliable::new(sealed(len), seed)).unwrap();
-        reader.get_ref().may_fail.set(true);
+        reader.get_ref().may_stall.set(true);
         let mut opened = Vec::new();
         loop {
             let mut piece = vec![0; 1 + some_len(rng)];
@@ -106,4 +106,40 @@ fn debug_shows_no_plaintext() {
     let mut reader = cipher().reader(CONTEXT, &sealed[..]).unwrap();
     reader.fill_buf().unwrap();
     assert_eq!(format!("{reader:?}"), "Reader { .. }");
+}
+
+#[test]
+fn a_wrong_key_is_refused_at_once_unless_the_header_stalls() {
+    let with_burst = |burst| {
+        let mut source = Unreliable::new(sealed(100), 0);
+        source.burst = burst;
+        cipher().reader(b"another context", source)
+    };
+    assert_eq!(cause(with_burst(HEADER_LEN).unwrap_err()), Error::WrongKeyOrContext);
+
+    let mut reader = with_burst(HEADER_LEN - 1).unwrap();
+    for _ in 0..2 {
+        assert_eq!(cause(reader.read(&mut [0]).unwrap_err()), Error::WrongKeyOrContext);
+        assert_eq!(cause(reader.seek(SeekFrom::End(0)).unwrap_err()), Error::WrongKeyOrContext);
+    }
+}
+
+#[test]
+fn a_sink_that_panics_ends_the_message() {
+    struct PanicsOnce(bool);
+
+    impl Write for PanicsOnce {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            Ok(bytes.len())
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            assert!(std::mem::replace(&mut self.0, true), "on purpose");
+            Ok(())
+        }
+    }
+
+    let mut writer = cipher().writer(CONTEXT, PanicsOnce(false)).unwrap();
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| writer.flush())).unwrap_err();
+    assert_eq!(cause(writer.try_finish().unwrap_err()), Error::Abandoned);
 }

@@ -1,35 +1,56 @@
-//! An inner stream that is short, interrupted, failing or pending at random.
+//! An inner stream that is short, interrupted, stalling, failing or pending at random, and ways to drive one.
 
 use chunked::CHUNK_LEN;
 use fastrand::Rng;
 use std::{
     cell::Cell,
     io::{self, Cursor, ErrorKind, Read, Seek, SeekFrom, Write},
-    pin::Pin,
-    task::{Context, Poll, ready},
+    pin::{Pin, pin},
+    task::{Context, Poll, Waker, ready},
 };
 use tokio::io::{AsyncRead, AsyncSeek, AsyncWrite, ReadBuf};
 
-/// The failure that a caller may try again after.
-pub const FAILURE: ErrorKind = ErrorKind::TimedOut;
+/// The stall that a blocking call may give.
+pub const STALL: ErrorKind = ErrorKind::TimedOut;
+/// The error of a call that fails, or that follows a lost write.
+pub const FAILURE: ErrorKind = ErrorKind::StorageFull;
 
 pub struct Unreliable {
     pub stored: Cursor<Vec<u8>>,
+    /// How much of that has been flushed. Like the standard output of older `tokio`s, shutting down does not flush.
+    pub flushed: usize,
     pub is_shut_down: bool,
-    /// Whether calls may give [`FAILURE`]. A test can change it while a reader or a writer holds the stream.
-    pub may_fail: Cell<bool>,
+    /// Whether calls may give [`STALL`]. A test can change it while a reader or a writer holds the stream.
+    pub may_stall: Cell<bool>,
+    /// Whether they may give [`FAILURE`].
+    pub may_fail: bool,
+    /// How many have.
+    pub failures: Cell<usize>,
+    /// If it may take bytes and drop them, the error that the next call then gives.
+    pub reports_loss_as: Option<ErrorKind>,
+    /// The most bytes that it gives between two stalls.
+    pub burst: usize,
+    since_stall: usize,
+    has_unreported_loss: bool,
     rng: Rng,
     seek: Option<SeekFrom>,
     is_reading: bool,
 }
 
 impl Unreliable {
-    /// It is short and interrupted, and does not fail yet.
+    /// It is short, interrupted and pending, and gives no other error yet.
     pub fn new(stored: Vec<u8>, seed: u64) -> Self {
         Self {
             stored: Cursor::new(stored),
+            flushed: 0,
             is_shut_down: false,
-            may_fail: Cell::new(false),
+            may_stall: Cell::new(false),
+            may_fail: false,
+            failures: Cell::new(0),
+            reports_loss_as: None,
+            burst: usize::MAX,
+            since_stall: 0,
+            has_unreported_loss: false,
             rng: Rng::with_seed(seed),
             seek: None,
             is_reading: false,
@@ -37,9 +58,16 @@ impl Unreliable {
     }
 
     fn trouble(&mut self) -> io::Result<()> {
-        match self.rng.u8(..8) {
-            0 => Err(ErrorKind::Interrupted.into()),
-            1 if self.may_fail.get() => Err(FAILURE.into()),
+        if std::mem::take(&mut self.has_unreported_loss) {
+            return Err(self.reports_loss_as.expect("it has lost a write").into());
+        }
+        match self.rng.u8(..16) {
+            0 | 1 => Err(ErrorKind::Interrupted.into()),
+            2 | 3 if self.may_stall.get() => Err(STALL.into()),
+            4 if self.may_fail => {
+                self.failures.update(|count| count + 1);
+                Err(FAILURE.into())
+            }
             _ => Ok(()),
         }
     }
@@ -66,8 +94,12 @@ impl Read for Unreliable {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         assert!(!buffer.is_empty(), "even a read of nothing may wait for a socket");
         self.trouble()?;
-        let len = self.shorten(buffer.len());
-        self.stored.read(&mut buffer[..len])
+        if self.since_stall == self.burst {
+            self.since_stall = 0;
+            return Err(STALL.into());
+        }
+        let len = self.shorten(buffer.len()).min(self.burst - self.since_stall);
+        self.stored.read(&mut buffer[..len]).inspect(|len| self.since_stall += len)
     }
 }
 
@@ -75,11 +107,17 @@ impl Write for Unreliable {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.trouble()?;
         let len = self.shorten(bytes.len());
+        if self.reports_loss_as.is_some() && self.rng.u8(..8) == 0 {
+            self.has_unreported_loss = true;
+            return Ok(len);
+        }
         self.stored.write(&bytes[..len])
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.trouble()
+        self.trouble()?;
+        self.flushed = self.stored.get_ref().len();
+        Ok(())
     }
 }
 
@@ -131,22 +169,36 @@ impl AsyncWrite for Unreliable {
     }
 
     fn poll_flush(mut self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<io::Result<()>> {
+        assert!(!self.is_shut_down);
         self.poll_ready().map(|()| self.flush())
     }
 
-    fn poll_shutdown(mut self: Pin<&mut Self>, task: &mut Context<'_>) -> Poll<io::Result<()>> {
-        ready!(self.as_mut().poll_flush(task))?;
+    fn poll_shutdown(mut self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<io::Result<()>> {
         self.is_shut_down = true;
-        Poll::Ready(Ok(()))
+        self.poll_ready().map(Ok)
     }
 }
 
-/// Repeats a call that gives [`FAILURE`]. Any other error, `Interrupted` included, fails the test.
+/// Repeats a call that gives [`STALL`]. Any other error, `Interrupted` included, fails the test.
 pub fn retry<T>(mut call: impl FnMut() -> io::Result<T>) -> T {
     loop {
         match call() {
             Ok(value) => return value,
-            Err(error) => assert_eq!(error.kind(), FAILURE, "{error}"),
+            Err(error) => assert_eq!(error.kind(), STALL, "{error}"),
         }
     }
+}
+
+/// Polls a future so many times at most, and then drops it.
+pub fn cancel_after<F: Future>(polls: usize, future: F) -> Option<F::Output> {
+    let mut future = pin!(future);
+    (0..polls).find_map(|_| match future.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(output) => Some(output),
+        Poll::Pending => None,
+    })
+}
+
+/// Also asserts that the future could move between threads.
+pub fn complete<F: Future + Send>(future: F) -> F::Output {
+    cancel_after(10_000, future).expect("it makes progress")
 }
