@@ -19,8 +19,8 @@ const SEALED: [(&[u8], usize); 6] = [
     (include_bytes!("../../crates/vault/tests/sealed/v2-mro6.vault"), V2_LEN),
 ];
 
-static KEY: LazyLock<Key> =
-    LazyLock::new(|| Key::from_text(include_bytes!("../../crates/vault/tests/sealed/test.key")).unwrap());
+static KEYS: LazyLock<[Key; 1]> =
+    LazyLock::new(|| [Key::from_text(include_bytes!("../../crates/vault/tests/sealed/test.key")).unwrap()]);
 
 #[derive(Arbitrary, Debug)]
 struct Case<'a> {
@@ -84,8 +84,8 @@ libfuzzer_sys::fuzz_target!(|case: Case| {
     let span = case.range.map_or(Span::ALL, |(offset, length)| Span { offset: offset.into(), length });
     let mut output = Vec::new();
     let result = match case.seeks {
-        true => format::read_at(&KEY, Cursor::new(&file), span, &mut output),
-        false => format::read_through(&KEY, Cursor::new(file.clone()), span, &mut output),
+        true => format::read_at(&*KEYS, Cursor::new(&file), span, &mut output),
+        false => format::read_through(&*KEYS, Cursor::new(file.clone()), span, &mut output),
     };
     // Edits can turn one file into another, and only a whole header opens anything.
     let Some(&(source, len)) =

@@ -55,9 +55,34 @@ impl Output {
             .write(true)
             .open(path)
             .with_context(|| format!("cannot write {}", path.display()))?;
-        // The name may have been given to a file since the check above.
-        ensure!(Kind::of_stream(&stream) != Kind::Storage, already_exists());
-        Ok(Self::Stream(stream))
+        match Kind::of_stream(&stream) {
+            // The name has been given to a file since the check above.
+            Kind::Storage => bail!(already_exists()),
+            Kind::Device if !stream::stores_nothing(&stream) => {
+                bail!("{} is a device that may hold data, and is left as it is", path.display())
+            }
+            _ => Ok(Self::Stream(stream)),
+        }
+    }
+
+    /// Takes a regular file that the shell has made from everyone but its owner. A new file is private already.
+    pub fn make_private(&self) -> Result<()> {
+        #[cfg(unix)]
+        if let Self::Stream(stream) = self
+            && stream.metadata().is_ok_and(|metadata| metadata.is_file())
+        {
+            use std::os::unix::fs::PermissionsExt;
+            stream
+                .set_permissions(PermissionsExt::from_mode(stream::OWNER_ONLY))
+                .context("cannot make the output private")?;
+        }
+        Ok(())
+    }
+
+    /// Whether what is written here may come out on a terminal, at once or through another program.
+    pub fn may_be_shown(&self) -> bool {
+        let Self::Stream(stream) = self else { return false };
+        stream.is_terminal() || matches!(Kind::of_stream(stream), Kind::Pipe | Kind::Socket)
     }
 
     pub fn is_terminal(&self) -> bool {

@@ -28,9 +28,14 @@ impl Drop for Bar {
 }
 
 impl Progress {
+    /// A bar would erase or litter an output that reaches the same terminal.
+    pub fn beside(self, output: &Output) -> Self {
+        if output.may_be_shown() { Self::Hidden } else { self }
+    }
+
     /// Counts bytes, up to `total` if that is known.
-    pub fn bar(self, total: Option<u64>, output: &Output) -> Bar {
-        if self == Self::Hidden || output.is_terminal() {
+    pub fn bar(self, total: Option<u64>) -> Bar {
+        if self == Self::Hidden {
             return Bar(ProgressBar::hidden());
         }
         let (bar, template) = match total {

@@ -29,6 +29,9 @@ const FATAL: [i32; 12] = [
 pub fn forbid_core_dumps() {
     // Lowering a limit needs no privilege, and a sandbox that refuses it is no reason to stop.
     let _ = setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) });
+    // A `core_pattern` that is a pipe ignores that limit: core(5).
+    #[cfg(any(target_os = "android", target_os = "linux"))]
+    let _ = rustix::process::set_dumpable_behavior(rustix::process::DumpableBehavior::NotDumpable);
 }
 
 pub struct Signals {

@@ -2,6 +2,10 @@
 
 use std::{fs::File, io, path::Path};
 
+/// The mode of a private file.
+#[cfg(unix)]
+pub const OWNER_ONLY: u32 = 0o600;
+
 /// The name of standard input or output.
 pub fn is_dash(path: &Path) -> bool {
     path.as_os_str() == "-"
@@ -81,6 +85,23 @@ pub fn is_link_to(path: &Path, stream: &File) -> bool {
     Identity::of_link(path).is_some_and(|target| Some(target) == Identity::of_stream(stream))
 }
 
+/// Whether a device is one that is known to store nothing.
+pub fn stores_nothing(device: &File) -> bool {
+    #[cfg(unix)]
+    {
+        use std::{fs, io::IsTerminal, os::unix::fs::MetadataExt};
+        let number_of = |metadata: io::Result<fs::Metadata>| metadata.ok().map(|metadata| metadata.rdev());
+        let sinks = ["/dev/null", "/dev/zero", "/dev/full"].map(|sink| number_of(fs::metadata(sink)));
+        device.is_terminal()
+            || number_of(device.metadata()).is_some_and(|number| sinks.contains(&Some(number)))
+    }
+    // There, a disk is `Kind::Storage`.
+    #[cfg(not(unix))]
+    {
+        Kind::of_stream(device) == Kind::Device
+    }
+}
+
 /// What a path or a stream leads to.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(windows, allow(dead_code))]
@@ -92,7 +113,7 @@ pub enum Kind {
     Pipe,
     /// What is read comes from elsewhere.
     Socket,
-    /// A terminal, `/dev/null` and the like.
+    /// A terminal or `/dev/null`, but also a tape, and on macOS and the BSDs a disk.
     Device,
 }
 
@@ -115,8 +136,10 @@ impl Kind {
     pub fn of_stream(stream: &File) -> Self {
         // There, metadata does not tell a pipe or a console from a file.
         #[cfg(windows)]
-        if !winapi_util::file::typ(stream).is_ok_and(|file_type| file_type.is_disk()) {
-            return Self::Device;
+        match winapi_util::file::typ(stream) {
+            Ok(file_type) if file_type.is_disk() => {}
+            Ok(file_type) if file_type.is_pipe() => return Self::Pipe,
+            _ => return Self::Device,
         }
         stream.metadata().map_or(Self::Device, |metadata| Self::of(metadata.file_type()))
     }

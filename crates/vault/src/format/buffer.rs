@@ -1,5 +1,6 @@
 //! Moving bytes in large pieces, since a system call for each chunk would cost about as much as the cipher.
 
+use super::error::Error;
 use std::{
     io::{self, Read},
     mem,
@@ -9,6 +10,30 @@ use zeroize::Zeroizing;
 
 /// It still stays in a core's cache.
 pub const BUFFER_LEN: usize = 128 << 10;
+
+/// Replaces `buffer`'s contents with the next `len` bytes, or with fewer if the input ends first.
+pub fn read_up_to(input: impl Read, len: usize, buffer: &mut Vec<u8>) -> Result<(), Error> {
+    buffer.clear();
+    input.take(len as u64).read_to_end(buffer).map_err(Error::Read)?;
+    Ok(())
+}
+
+/// Not a failure: the next read will wait, so now is the time to pass on what has come.
+#[derive(Debug, thiserror::Error)]
+#[error("the input is idle")]
+pub struct Idle;
+
+impl Idle {
+    pub fn is(error: &io::Error) -> bool {
+        error.get_ref().is_some_and(|cause| cause.is::<Self>())
+    }
+}
+
+impl From<Idle> for io::Error {
+    fn from(idle: Idle) -> Self {
+        Self::new(io::ErrorKind::WouldBlock, idle)
+    }
+}
 
 /// Starts on a page. A large `Vec` starts 16 bytes into one, and AMD's Zen 3 takes five times as long to copy a file's
 /// pages there.
@@ -54,6 +79,10 @@ impl Buffer {
         if self.unread.is_empty()
             && let Some(Err(error)) = &mut self.stop
         {
+            if Idle::is(error) {
+                self.stop = None;
+                return Err(Idle.into());
+            }
             // Something must stay, or a second call would pass for the end.
             return Err(mem::replace(error, error.kind().into()));
         }

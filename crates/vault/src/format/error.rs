@@ -1,7 +1,10 @@
 //! Every way to fail, each with the line that the user sees.
 
-use super::v1::header::SegmentSize;
 use std::io;
+
+/// The sizes of a version 1 segment. They bound the memory that a file can ask for.
+pub const SMALLEST_SEGMENT: u32 = 1 << 10;
+pub const LARGEST_SEGMENT: u32 = 4 << 20;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -24,7 +27,7 @@ pub enum Error {
     UnknownVersion(u8),
     #[error("unknown scheme {0}: the file needs a newer vault, or its header is damaged")]
     UnknownScheme(u8),
-    #[error("a segment size of {0} bytes is outside {min} to {max}", min = SegmentSize::MIN, max = SegmentSize::MAX)]
+    #[error("a segment size of {0} bytes is outside {SMALLEST_SEGMENT} to {LARGEST_SEGMENT}")]
     SegmentSize(u32),
     #[error("the file is truncated: it ends before its header does")]
     TruncatedHeader,
@@ -42,8 +45,6 @@ pub enum Error {
     Altered(u64),
     #[error("offset {offset} is past the end: the contents are {len} bytes long")]
     PastTheEnd { offset: u64, len: u64 },
-    #[error("the input needs more than 2^32 segments: choose a larger segment size")]
-    TooLong,
     #[error("{}", in_terms_of_a_file(*.0))]
     Chunked(chunked::Error),
 }

@@ -1,7 +1,6 @@
 //! What a file says about itself, which cannot be verified without the key.
 
 use super::{
-    Layout,
     error::Error,
     prefix::{PREFIX_LEN, Prefix, Version},
     scheme::Scheme,
@@ -12,6 +11,13 @@ use std::{
     fmt,
     io::{self, Read},
 };
+
+/// A version of the format, with whatever it leaves to choose besides the scheme.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layout {
+    V1 { segment_size: usize },
+    V2,
+}
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Info {
@@ -45,11 +51,14 @@ pub fn info(mut input: impl Read, file_len: Option<u64>) -> Result<Info, Error> 
 impl fmt::Display for Info {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.layout {
-            Layout::V1 { segment_size } => writeln!(f, "version: 1\nsegment size: {}", segment_size.get())?,
+            Layout::V1 { segment_size } => writeln!(f, "version: 1\nsegment size: {segment_size}")?,
             Layout::V2 => writeln!(f, "version: 2")?,
         }
         writeln!(f, "scheme: {}", self.scheme.name())?;
         writeln!(f, "length: {}", self.plaintext_len)?;
-        writeln!(f, "unverified: only `vault open`, with the key, shows that the file is intact")
+        writeln!(
+            f,
+            "unverified: only `vault verify` or `vault open`, with the key, shows that the file is intact"
+        )
     }
 }

@@ -1,6 +1,6 @@
 //! The first bytes of a file, which every version shares.
 
-use super::{error::Error, read_up_to, scheme::Scheme};
+use super::{buffer::read_up_to, error::Error, scheme::Scheme};
 use encoding_rs::Encoding;
 use std::io::Read;
 

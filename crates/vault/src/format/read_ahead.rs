@@ -1,6 +1,6 @@
 //! Reading on a second thread, which hides the cipher's time behind the system's.
 
-use super::buffer::Buffer;
+use super::buffer::{Buffer, Idle};
 use std::{
     io::{self, Read},
     iter, mem,
@@ -15,6 +15,7 @@ pub struct ReadAhead {
     current: Buffer,
     filled: Receiver<Buffer>,
     emptied: Sender<Buffer>,
+    has_said_idle: bool,
 }
 
 impl ReadAhead {
@@ -32,13 +33,18 @@ impl ReadAhead {
                 }
             }
         })?;
-        Ok(Self { current: Buffer::new(), filled, emptied })
+        Ok(Self { current: Buffer::new(), filled, emptied, has_said_idle: false })
     }
 
-    /// The next bytes, up to `most`. There are none only at the end of the input.
+    /// The next bytes, up to `most`. There are none only at the end of the input. Before it waits, it gives [`Idle`].
     pub fn next(&mut self, most: usize) -> io::Result<&[u8]> {
         if self.current.needs_filling() {
-            let next = self.filled.recv().map_err(io::Error::other)?;
+            let next = match self.filled.try_recv() {
+                Ok(next) => next,
+                Err(_) if !mem::replace(&mut self.has_said_idle, true) => return Err(Idle.into()),
+                Err(_) => self.filled.recv().map_err(io::Error::other)?,
+            };
+            self.has_said_idle = false;
             // The thread has no use for it if it has reached the end.
             let _ = self.emptied.send(mem::replace(&mut self.current, next));
         }

@@ -4,7 +4,7 @@ use super::support::{AT_FIRST, Folder, fails, succeeds};
 use std::{fs, io::Write, process::Stdio};
 
 const HEADER: usize = 66;
-const V1_STRIDE: usize = 8 + 65536 + 16;
+const V1_STRIDE: usize = 8 + 1024 + 16;
 const V2_STRIDE: usize = 16384 + 16;
 
 #[test]
@@ -25,29 +25,24 @@ fn files_open_whole_and_by_range() {
 #[test]
 fn every_scheme_works_through_pipes() {
     let folder = Folder::new();
-    for version in ["", " --segment-size 1024"] {
-        for (scheme, reader, skipped) in
-            [("ocb3", "open", 0), ("opp6", "open -", 0), ("mro6", "read --offset 5000", 5000)]
-        {
-            let mut sealer = folder.vault(&format!("seal -k key --scheme {scheme}{version}"));
-            let plain = fs::File::open(folder.path("plain")).unwrap();
-            let mut sealer = sealer.stdin(plain).stdout(Stdio::piped()).spawn().unwrap();
-            let opened =
-                succeeds(folder.vault(&format!("{reader} -k key")).stdin(sealer.stdout.take().unwrap()));
-            assert!(sealer.wait().unwrap().success() && opened == folder.read("plain")[skipped..]);
-        }
+    for (scheme, reader, skipped) in
+        [("ocb3", "open", 0), ("opp6", "open -", 0), ("mro6", "read --offset 5000", 5000)]
+    {
+        let mut sealer = folder.vault(&format!("seal -k key --scheme {scheme}"));
+        let plain = fs::File::open(folder.path("plain")).unwrap();
+        let mut sealer = sealer.stdin(plain).stdout(Stdio::piped()).spawn().unwrap();
+        let opened = succeeds(folder.vault(&format!("{reader} -k key")).stdin(sealer.stdout.take().unwrap()));
+        assert!(sealer.wait().unwrap().success() && opened == folder.read("plain")[skipped..]);
     }
 }
 
 #[test]
-fn open_piped_to_seal_migrates_version_1() {
+fn rekey_migrates_version_1() {
     let folder = Folder::new();
-    folder.write("key", include_bytes!("../sealed/test.key"));
+    folder.write("old-key", include_bytes!("../sealed/test.key"));
     folder.write("old", include_bytes!("../sealed/v1-mro6.vault"));
-    let mut opener = folder.vault("open -k key old").stdout(Stdio::piped()).spawn().unwrap();
-    succeeds(folder.vault("seal -k key -o new").stdin(opener.stdout.take().unwrap()));
-    assert!(opener.wait().unwrap().success());
-    assert!(folder.read("new").starts_with(b"MAEVAULT\x02"));
+    succeeds(&mut folder.vault("rekey -k old-key --new-key key old -o new"));
+    assert!(folder.read("new").starts_with(b"MAEVAULT\x02\x03"));
     assert_eq!(
         succeeds(&mut folder.vault("open -k key new")),
         Vec::from_iter((0..2500).map(|i| (i % 251) as u8))
@@ -55,12 +50,35 @@ fn open_piped_to_seal_migrates_version_1() {
 }
 
 #[test]
+fn verify_writes_nothing() {
+    let folder = Folder::new();
+    assert!(succeeds(&mut folder.vault("verify -k key sealed")).is_empty());
+    assert_eq!(folder.names(), AT_FIRST);
+}
+
+#[test]
+fn completions_and_man_pages_know_the_options() {
+    let folder = Folder::new();
+    for (arguments, expected) in [
+        ("completions bash", "--new-key"),
+        ("completions zsh", "--new-key"),
+        ("completions fish", "new-key"),
+        ("man", r"vault\-rekey(1)"),
+        ("man rekey", r"\-\-new\-key"),
+    ] {
+        let text = String::from_utf8(succeeds(&mut folder.vault(arguments))).unwrap();
+        assert!(text.contains(expected), "{arguments}: {text}");
+    }
+    fails(&mut folder.vault("man unseal"), "there is no command unseal");
+}
+
+#[test]
 fn info_needs_no_key_and_says_that_it_is_unverified() {
     let folder = Folder::new();
-    succeeds(&mut folder.vault("seal -k key plain --scheme mro6 --segment-size 4096 -o old"));
+    folder.write("old", include_bytes!("../sealed/v1-mro6.vault"));
     for (file, start) in [
         ("sealed", "version: 2\nscheme: ocb3\nlength: 2000000\nunverified: "),
-        ("old", "version: 1\nsegment size: 4096\nscheme: mro6\nlength: 2000000\nunverified: "),
+        ("old", "version: 1\nsegment size: 1024\nscheme: mro6\nlength: 2500\nunverified: "),
     ] {
         let report = String::from_utf8(succeeds(folder.vault("info").arg(file))).unwrap();
         assert!(report.starts_with(start), "{report}");
@@ -69,16 +87,11 @@ fn info_needs_no_key_and_says_that_it_is_unverified() {
 }
 
 #[test]
-fn the_help_says_which_option_seals_version_1() {
-    let help = String::from_utf8(succeeds(&mut Folder::new().vault("seal -h"))).unwrap();
-    assert!(help.lines().any(|line| line.contains("--segment-size") && line.contains("version 1")), "{help}");
-}
-
-#[test]
 fn damage_is_named_and_leaves_no_output() {
     let folder = Folder::new();
-    let v1 = succeeds(&mut folder.vault("seal -k key plain --segment-size 65536"));
-    let v2 = folder.read("sealed");
+    folder.write("key", include_bytes!("../sealed/test.key"));
+    let v1 = include_bytes!("../sealed/v1-ocb3.vault").to_vec();
+    let v2 = succeeds(&mut folder.vault("seal -k key plain"));
     let changed = |file: &[u8], change: fn(&mut Vec<u8>)| {
         let mut file = file.to_vec();
         change(&mut file);
@@ -88,10 +101,7 @@ fn damage_is_named_and_leaves_no_output() {
     for (cause, file) in [
         ("truncated", changed(&v1, |file| file.truncate(HEADER + 2 * V1_STRIDE))),
         ("extended", changed(&v1, |file| file.push(0))),
-        (
-            "reordered",
-            changed(&v1, |file| file[HEADER + V1_STRIDE..][..2 * V1_STRIDE].rotate_left(V1_STRIDE)),
-        ),
+        ("reordered", changed(&v1, |file| file[HEADER..][..2 * V1_STRIDE].rotate_left(V1_STRIDE))),
         ("segment 2 is altered", changed(&v1, |file| file[HEADER + 2 * V1_STRIDE + 100] ^= 1)),
         ("header is damaged", changed(&v1, |file| file[20] ^= 1)),
         ("segment size of 4294967295", changed(&v1, |file| file[10..14].fill(0xff))),
@@ -106,6 +116,8 @@ fn damage_is_named_and_leaves_no_output() {
         folder.write("sealed", &file);
         fails(&mut folder.vault("open -k key sealed -o out"), cause);
         fails(&mut folder.vault("read -k key sealed --offset 1 -o out"), cause);
+        fails(&mut folder.vault("verify -k key sealed"), cause);
+        fails(&mut folder.vault("rekey -k key --new-key key sealed -o out"), cause);
         assert_eq!(folder.names(), AT_FIRST);
     }
 }
@@ -115,6 +127,7 @@ fn wrong_keys_and_paths_are_named() {
     let folder = Folder::new();
     succeeds(&mut folder.vault("keygen other"));
     fails(&mut folder.vault("open -k other sealed -o out"), "wrong key");
+    fails(&mut folder.vault("rekey -k other --new-key key sealed -o out"), "wrong key");
     fails(&mut folder.vault("open -k sealed key -o out"), "sealed is not a key");
     fails(&mut folder.vault("open -k missing sealed -o out"), "cannot read the key file missing");
     fails(&mut folder.vault("seal -k key missing -o out"), "cannot read missing");
@@ -125,9 +138,14 @@ fn wrong_keys_and_paths_are_named() {
 #[test]
 fn bad_arguments_are_usage_errors() {
     let folder = Folder::new();
-    for arguments in
-        ["seal plain", "seal -k key --scheme rot13", "seal -k key --segment-size 0", "read -k key --offset x"]
-    {
+    for arguments in [
+        "seal plain",
+        "seal -k key --scheme rot13",
+        "seal -k key --segment-size 4096",
+        "seal -k key -k key",
+        "rekey -k key sealed",
+        "read -k key --offset x",
+    ] {
         assert_eq!(folder.vault(arguments).output().unwrap().status.code(), Some(2), "{arguments}");
     }
 }
@@ -136,9 +154,13 @@ fn bad_arguments_are_usage_errors() {
 fn nothing_is_overwritten() {
     let folder = Folder::new();
     let key = folder.read("key");
-    for arguments in
-        ["keygen", "seal -k key plain -o", "open -k key sealed -o", "read -k key sealed --offset 0 -o"]
-    {
+    for arguments in [
+        "keygen",
+        "seal -k key plain -o",
+        "open -k key sealed -o",
+        "read -k key sealed --offset 0 -o",
+        "rekey -k key --new-key key sealed -o",
+    ] {
         fails(folder.vault(arguments).arg("key"), "key already exists");
         assert_eq!(folder.read("key"), key);
     }
@@ -173,12 +195,4 @@ fn a_broken_pipe_ends_quietly() {
     drop(opener.stdout.take());
     let output = opener.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(141), vec![]));
-}
-
-#[cfg(unix)]
-#[test]
-fn key_files_are_private() {
-    use std::os::unix::fs::PermissionsExt;
-    let folder = Folder::new();
-    assert_eq!(fs::metadata(folder.path("key")).unwrap().permissions().mode() & 0o777, 0o600);
 }

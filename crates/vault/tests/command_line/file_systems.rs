@@ -2,9 +2,10 @@
 
 use super::support::{AT_FIRST, Folder, fails, succeeds};
 use libc::{
-    EDQUOT, EINVAL, EIO, ENOSPC, ENOSYS, ENOTTY, EOPNOTSUPP, EPERM, SYS_close, SYS_fsync, SYS_linkat,
+    EDQUOT, EINVAL, EIO, ENOENT, ENOSPC, ENOSYS, ENOTTY, EOPNOTSUPP, EPERM, SYS_close, SYS_fsync, SYS_linkat,
     SYS_renameat2,
 };
+use rustix::process::{Pid, Signal, kill_process};
 use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
 };
@@ -103,7 +104,7 @@ fn a_name_that_is_not_stored_is_a_failure_that_keeps_the_file() {
 #[test]
 fn the_output_is_kept_where_there_is_no_exclusive_rename() {
     assert_kept(&NO_EXCLUSIVE_RENAME);
-    assert_kept(&[(SYS_renameat2, EOPNOTSUPP)]);
+    assert_kept(&[(SYS_renameat2, EOPNOTSUPP), (SYS_linkat, EPERM)]);
 }
 
 #[test]
@@ -116,6 +117,43 @@ fn no_file_is_replaced_where_there_is_no_exclusive_rename() {
     });
     assert_eq!(folder.read("out"), b"precious");
     assert_eq!(folder.names(), ["key", "out", "plain", "sealed"]);
+}
+
+#[test]
+fn the_output_is_kept_where_an_unnamed_file_cannot_be_named() {
+    assert_kept(&[(SYS_linkat, ENOENT)]);
+}
+
+#[test]
+fn a_hidden_file_serves_where_there_are_no_unnamed_ones() {
+    #[cfg(target_arch = "x86_64")]
+    const OPENS: &[(i64, u8)] = &[(libc::SYS_open, 1), (libc::SYS_openat, 2)];
+    #[cfg(target_arch = "aarch64")]
+    const OPENS: &[(i64, u8)] = &[(libc::SYS_openat, 2)];
+
+    let folder = Folder::new();
+    with_failing(&[], || {
+        for &(call, flags_argument) in OPENS {
+            let unnamed = libc::O_TMPFILE as u64;
+            let is_unnamed = SeccompCmpOp::MaskedEq(unnamed);
+            let condition =
+                SeccompCondition::new(flags_argument, SeccompCmpArgLen::Dword, is_unnamed, unnamed);
+            let rule = SeccompRule::new(vec![condition.unwrap()]).unwrap();
+            seccompiler::apply_filter(&filter(call, vec![rule], EOPNOTSUPP)).unwrap();
+        }
+        fails(&mut folder.shell("head -c 1000000 sealed | vault open -k key -o out"), "truncated");
+        assert_eq!(folder.names(), AT_FIRST);
+
+        let mut opener = folder.half_way(folder.vault("open -k key -o out"), "sealed");
+        assert!(folder.names()[0].starts_with(".vault-"));
+        let _open_input = opener.stdin.take();
+        kill_process(Pid::from_child(&opener), Signal::TERM).unwrap();
+        opener.wait().unwrap();
+        assert_eq!(folder.names(), AT_FIRST);
+
+        succeeds(&mut folder.vault("open -k key sealed -o out"));
+    });
+    assert!(folder.read("out") == folder.read("plain"));
 }
 
 #[test]

@@ -8,6 +8,8 @@ mod command_line {
     #[cfg(all(target_os = "linux", any(target_arch = "aarch64", target_arch = "x86_64")))]
     mod file_systems;
     #[cfg(unix)]
+    mod keys;
+    #[cfg(unix)]
     mod signals;
     #[cfg(unix)]
     mod streams;

@@ -78,3 +78,35 @@ fn an_ignored_signal_stays_ignored() {
         assert!(succeeds(&mut folder.vault("open -k key out")) == folder.read("plain"));
     }
 }
+
+/// Linux gives the `/proc` entries of a process that is not dumpable to root, so the program must run as another user.
+#[cfg(target_os = "linux")]
+#[test]
+fn the_process_is_not_dumpable() {
+    use std::{
+        fs,
+        os::unix::{fs::MetadataExt, process::CommandExt},
+    };
+    const NOBODY: u32 = 65_534;
+
+    let folder = Folder::new();
+    succeeds(&mut folder.shell("cp \"$0/vault\" . && chmod -R a+rwX ."));
+    let mut opener = folder.shell("exec ./vault open -k key -o out");
+    if rustix::process::geteuid().is_root() {
+        opener.uid(NOBODY);
+    }
+    let mut opener = folder.half_way(opener, "sealed");
+    let owner = fs::metadata(format!("/proc/{}/status", opener.id())).unwrap().uid();
+    assert!(opener.wait().unwrap().success() && folder.read("out") == folder.read("plain"));
+    assert_eq!(owner, 0);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_kill_leaves_no_plaintext() {
+    let folder = Folder::new();
+    let mut opener = folder.half_way(folder.vault("open -k key -o out"), "sealed");
+    let _open_input = opener.stdin.take();
+    opener.kill().and_then(|()| opener.wait()).unwrap();
+    assert_eq!(folder.names(), AT_FIRST);
+}

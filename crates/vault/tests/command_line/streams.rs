@@ -1,6 +1,12 @@
 //! Inputs and outputs that are not two separate, ordinary files.
 
 use super::support::{AT_FIRST, Folder, fails, succeeds};
+use std::{
+    io::{Read, Write},
+    os::{fd::OwnedFd, unix::net::UnixStream},
+    process::Stdio,
+    time::Duration,
+};
 
 #[test]
 fn an_output_that_is_an_input_is_refused_under_any_name() {
@@ -38,7 +44,7 @@ fn a_stream_that_cannot_be_used_is_an_error() {
     let folder = Folder::new();
     for (line, cause) in [
         ("seal -k key -o out 0> /dev/null", "cannot read the input"),
-        ("seal -k key -o out --segment-size 1024 0> /dev/null", "cannot read the input"),
+        ("verify -k key 0> /dev/null", "cannot read the input"),
         ("seal -k key -o out <&-", "cannot read the input"),
         ("seal -k key /dev/stdin -o out <&-", "cannot read the input"),
         ("seal -k key /dev/stdin -o out 0> /dev/null", "cannot read the input"),
@@ -184,5 +190,33 @@ fn an_output_pipe_is_widened_and_never_narrowed() {
         fcntl_setpipe_size(&writer, before).unwrap();
         succeeds(folder.vault("seal -k key key").stdout(writer));
         assert_eq!(fcntl_getpipe_size(&reader).unwrap(), after);
+    }
+}
+
+/// On macOS and the BSDs a disk is a character device too. This one does no harm if the test fails.
+#[test]
+fn a_device_that_may_hold_data_is_refused() {
+    fails(&mut Folder::new().vault("seal -k key key -o /dev/urandom"), "a device that may hold data");
+}
+
+#[test]
+fn whole_chunks_go_out_when_the_input_is_idle() {
+    const CHUNKS: usize = 6;
+    const SEALED_LEN: usize = 66 + CHUNKS * (16_384 + 16);
+    let folder = Folder::new();
+    for (arguments, input, expected_len) in [
+        ("seal -k key", "plain", SEALED_LEN),
+        ("open -k key", "sealed", CHUNKS * 16_384),
+        ("rekey -k key --new-key key", "sealed", SEALED_LEN),
+    ] {
+        // A socket, so that a failure is a timeout and not a hang.
+        let (mut ours, theirs) = UnixStream::pair().unwrap();
+        ours.set_read_timeout(Some(Duration::from_secs(30))).unwrap();
+        let mut command = folder.vault(arguments);
+        let mut child = command.stdin(Stdio::piped()).stdout(OwnedFd::from(theirs)).spawn().unwrap();
+        child.stdin.as_mut().unwrap().write_all(&folder.read(input)[..100_000]).unwrap();
+        let outcome = ours.read_exact(&mut vec![0; expected_len]);
+        child.kill().and_then(|()| child.wait()).unwrap();
+        outcome.expect(arguments);
     }
 }

@@ -61,11 +61,10 @@ impl Folder {
         names
     }
 
-    /// Starts a command that writes a file, and returns once it has begun to and is waiting for the end of `input`.
+    /// Starts a command that writes a file, and returns once it has taken more of `input` than any buffer holds.
     pub fn half_way(&self, mut command: Command, input: &str) -> Child {
         let mut child = command.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         child.stdin.as_mut().unwrap().write_all(&self.read(input)).unwrap();
-        assert!(self.names()[0].starts_with(".vault-"));
         child
     }
 }

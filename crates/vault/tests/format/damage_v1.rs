@@ -13,7 +13,7 @@ fn sealed(scheme: Scheme, len: usize) -> Vec<u8> {
 #[test]
 fn wrong_key() {
     let file = sealed(Scheme::Ocb3, LEN);
-    let outcome = format::read_through(&Key::generate().unwrap(), Cursor::new(file), Span::ALL, Vec::new());
+    let outcome = format::read_through(&[Key::generate().unwrap()], Cursor::new(file), Span::ALL, Vec::new());
     assert!(matches!(outcome, Err(Error::WrongKey)));
 }
 

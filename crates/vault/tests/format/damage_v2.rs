@@ -18,7 +18,7 @@ fn sealed() -> Vec<u8> {
 #[test]
 fn wrong_key() {
     let outcome =
-        format::read_through(&Key::generate().unwrap(), Cursor::new(sealed()), Span::ALL, Vec::new());
+        format::read_through(&[Key::generate().unwrap()], Cursor::new(sealed()), Span::ALL, Vec::new());
     assert!(matches!(outcome, Err(Error::Chunked(WrongKeyOrContext))));
 }
 
@@ -68,7 +68,7 @@ fn all_that_precedes_the_damage_is_written() {
     let mut file = sealed();
     file[HEADER + 2 * STRIDE] ^= 1;
     let mut output = Vec::new();
-    let outcome = format::read_through(&key(), Cursor::new(file), Span::ALL, &mut output);
+    let outcome = format::read_through(&[key()], Cursor::new(file), Span::ALL, &mut output);
     assert!(matches!(outcome, Err(Error::Chunked(Altered { index: 2 }))));
     assert!(output == plaintext(2 * CHUNK_LEN));
 }

@@ -33,12 +33,12 @@ fn a_read_is_tried_again_only_if_it_was_interrupted() {
         let seal_despite = |error| {
             let mut file = Vec::new();
             let input = Stumbling::new(plaintext(len), error);
-            format::seal(&key(), Scheme::Ocb3, layout, input, &mut file).map(|()| file)
+            format::seal(&key(), Scheme::Ocb3, input, &mut file).map(|()| file)
         };
         let open_despite = |error| {
             let mut output = Vec::new();
             let input = Stumbling::new(seal(layout, Scheme::Ocb3, len), error);
-            format::read_through(&key(), input, Span::ALL, &mut output).map(|()| output)
+            format::read_through(&[key()], input, Span::ALL, &mut output).map(|()| output)
         };
         assert!(open(&seal_despite(ErrorKind::Interrupted).unwrap()).unwrap() == plaintext(len));
         assert!(open_despite(ErrorKind::Interrupted).unwrap() == plaintext(len));
@@ -46,9 +46,4 @@ fn a_read_is_tried_again_only_if_it_was_interrupted() {
             assert!(matches!(outcome, Err(Error::Read(cause)) if cause.kind() == ErrorKind::TimedOut));
         }
     }
-}
-
-#[test]
-fn a_lack_of_randomness_is_one_error_in_both_versions() {
-    assert!(matches!(Error::from(chunked::Error::NoRandomness), Error::NoRandomness));
 }

@@ -6,5 +6,7 @@ mod failures;
 mod info;
 mod keys;
 mod ranges;
+mod rekey;
 mod stability;
 mod support;
+mod version_1;

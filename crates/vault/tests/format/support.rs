@@ -1,7 +1,7 @@
 //! Small sealed files, and ways to open them.
 
 use std::io::Cursor;
-use vault::format::{self, Layout, Span, error::Error, key::Key, scheme::Scheme, v1::header::SegmentSize};
+use vault::format::{self, Layout, Span, error::Error, key::Key, scheme::Scheme};
 
 pub const SEGMENT: usize = 1024;
 
@@ -17,7 +17,7 @@ macro_rules! assert_refused {
 pub(crate) use assert_refused;
 
 pub fn v1() -> Layout {
-    Layout::V1 { segment_size: SegmentSize::new(SEGMENT as u32).unwrap() }
+    Layout::V1 { segment_size: SEGMENT }
 }
 
 /// Each version, with the plaintext in one of its segments or chunks.
@@ -35,8 +35,11 @@ pub fn plaintext(len: usize) -> Vec<u8> {
 }
 
 pub fn seal(layout: Layout, scheme: Scheme, len: usize) -> Vec<u8> {
+    if let Layout::V1 { segment_size } = layout {
+        return crate::version_1::seal(&key(), scheme, segment_size, &plaintext(len));
+    }
     let mut file = Vec::new();
-    format::seal(&key(), scheme, layout, Cursor::new(plaintext(len)), &mut file).unwrap();
+    format::seal(&key(), scheme, Cursor::new(plaintext(len)), &mut file).unwrap();
     file
 }
 
@@ -48,18 +51,28 @@ pub fn stride(scheme: Scheme) -> usize {
 /// Also asserts that whatever was written before a failure is true plaintext.
 pub fn open(file: &[u8]) -> Result<Vec<u8>, Error> {
     let mut output = Vec::new();
-    let outcome = format::read_through(&key(), Cursor::new(file.to_vec()), Span::ALL, &mut output);
+    let outcome = format::read_through(&[key()], Cursor::new(file.to_vec()), Span::ALL, &mut output);
     assert_eq!(output, plaintext(output.len()));
     outcome.map(|()| output)
 }
 
 pub fn read_at(file: &[u8], offset: u64, length: u64) -> Result<Vec<u8>, Error> {
     let mut output = Vec::new();
-    format::read_at(&key(), Cursor::new(file), Span { offset, length }, &mut output).map(|()| output)
+    format::read_at(&[key()], Cursor::new(file), Span { offset, length }, &mut output).map(|()| output)
 }
 
 pub fn read_through(file: &[u8], offset: u64, length: u64) -> Result<Vec<u8>, Error> {
     let mut output = Vec::new();
-    format::read_through(&key(), Cursor::new(file.to_vec()), Span { offset, length }, &mut output)
+    format::read_through(&[key()], Cursor::new(file.to_vec()), Span { offset, length }, &mut output)
         .map(|()| output)
+}
+
+pub fn rekey(file: &[u8], new_key: &Key, scheme: Option<Scheme>) -> Result<Vec<u8>, Error> {
+    let mut output = Vec::new();
+    let outcome = format::rekey(&[key()], new_key, scheme, Cursor::new(file.to_vec()), &mut output);
+    if outcome.is_err() {
+        let keys = std::slice::from_ref(new_key);
+        format::read_through(keys, Cursor::new(output.clone()), Span::ALL, Vec::new()).unwrap_err();
+    }
+    outcome.map(|()| output)
 }

@@ -4,33 +4,35 @@ use super::{
     header::{HEADER_LEN, Header},
     segment::Segment,
 };
-use crate::format::{Span, error::Error, key::Key, prefix::Prefix};
+use crate::format::{error::Error, key::Key, prefix::Prefix, scheme::Scheme, span::Span};
 use std::io::{Read, Seek, SeekFrom, Write};
 
 /// A sealed file whose header has been verified.
-pub struct Opener<R> {
-    input: R,
+pub struct Opener {
+    pub scheme: Scheme,
     segment: Segment,
     next_index: u64,
 }
 
-impl<R: Read> Opener<R> {
-    pub fn new(user_key: &Key, prefix: Prefix, mut input: R) -> Result<Self, Error> {
-        let header = Header::read(prefix, &mut input)?;
-        let segment = Segment::new(&header, &header.unwrap_key(user_key)?);
-        Ok(Self { input, segment, next_index: 0 })
+impl Opener {
+    /// Reads what follows the prefix in the header.
+    pub fn new(user_keys: &[Key], prefix: Prefix, input: impl Read) -> Result<Self, Error> {
+        let header = Header::read(prefix, input)?;
+        let file_key = user_keys.iter().find_map(|key| header.unwrap_key(key)).ok_or(Error::WrongKey)?;
+        Ok(Self { scheme: header.scheme, segment: Segment::new(&header, &file_key), next_index: 0 })
     }
 
     /// See [`format::read_through`](crate::format::read_through).
     pub fn read_through(
         mut self,
+        mut input: impl Read,
         Span { offset, length }: Span,
         mut output: impl Write,
     ) -> Result<(), Error> {
         let end = offset.saturating_add(length);
         let full_len = self.segment.full_len();
         loop {
-            let plaintext = self.segment.open(self.next_index, &mut self.input)?;
+            let plaintext = self.segment.open(self.next_index, &mut input)?;
             let start = self.next_index * full_len;
             let len = plaintext.len() as u64;
             let is_last = len < full_len;
@@ -39,24 +41,28 @@ impl<R: Read> Opener<R> {
             }
             let within = |position: u64| position.saturating_sub(start).min(len) as usize;
             output.write_all(&plaintext[within(offset)..within(end)]).map_err(Error::Write)?;
+            output.flush().map_err(Error::Write)?;
             if is_last || end <= start + len {
-                return output.flush().map_err(Error::Write);
+                return Ok(());
             }
             self.next_index += 1;
         }
     }
-}
 
-impl<R: Read + Seek> Opener<R> {
     /// As [`read_through`](Self::read_through), but jumps to the first segment of the range.
-    pub fn read_at(mut self, span: Span, output: impl Write) -> Result<(), Error> {
+    pub fn read_at(
+        mut self,
+        mut input: impl Read + Seek,
+        span: Span,
+        output: impl Write,
+    ) -> Result<(), Error> {
         let header_len = HEADER_LEN as u64;
         let stride = self.segment.stride();
         // The file's size is not trusted. It only picks the segment that must prove an offset to be past the end.
         let last_index =
-            self.input.seek(SeekFrom::End(0)).map_err(Error::Read)?.saturating_sub(header_len) / stride;
+            input.seek(SeekFrom::End(0)).map_err(Error::Read)?.saturating_sub(header_len) / stride;
         self.next_index = last_index.min(span.offset / self.segment.full_len());
-        self.input.seek(SeekFrom::Start(header_len + self.next_index * stride)).map_err(Error::Read)?;
-        self.read_through(span, output)
+        input.seek(SeekFrom::Start(header_len + self.next_index * stride)).map_err(Error::Read)?;
+        self.read_through(input, span, output)
     }
 }

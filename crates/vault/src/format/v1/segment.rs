@@ -3,20 +3,17 @@
 //! The label repeats the segment's index and length, which the tag already covers. With it, a failure can be told
 //! to be a cut, an addition or a reordering.
 
-use super::{
-    header::{Header, SegmentSize},
-    stream::Stream,
-};
-use crate::format::{error::Error, key::Key, read_up_to, scheme::Scheme};
-use std::io::{Read, Write};
+use super::{header::Header, stream::Stream};
+use crate::format::{buffer::read_up_to, error::Error, key::Key, scheme::Scheme};
+use std::io::Read;
 use zeroize::Zeroizing;
 
 const LABEL_LEN: usize = 8;
 
 /// The plaintext in `segments_len` bytes of segments. It is unverified.
-pub fn plaintext_len(scheme: Scheme, segment_size: SegmentSize, segments_len: u64) -> Result<u64, Error> {
+pub fn plaintext_len(scheme: Scheme, segment_size: usize, segments_len: u64) -> Result<u64, Error> {
     let overhead = (LABEL_LEN + scheme.tag_len()) as u64;
-    let full_len = segment_size.get() as u64;
+    let full_len = segment_size as u64;
     let stride = overhead + full_len;
     let last_index = segments_len / stride;
     let last_len = (segments_len % stride).checked_sub(overhead).ok_or(Error::Truncated(last_index))?;
@@ -34,7 +31,7 @@ pub struct Segment {
 
 impl Segment {
     pub fn new(header: &Header, file_key: &Key) -> Self {
-        let full_len = header.segment_size.get();
+        let full_len = header.segment_size;
         let tag_len = header.scheme.tag_len();
         let buffer = Zeroizing::new(Vec::with_capacity(full_len + tag_len));
         Self { stream: Stream::new(header.scheme, file_key), full_len, tag_len, buffer }
@@ -48,17 +45,6 @@ impl Segment {
     /// The distance from one segment to the next in the sealed file.
     pub fn stride(&self) -> u64 {
         (LABEL_LEN + self.full_len + self.tag_len) as u64
-    }
-
-    /// Seals the next plaintext of `input` as segment `index`, and returns whether that was the last.
-    pub fn seal(&mut self, index: u32, input: impl Read, mut output: impl Write) -> Result<bool, Error> {
-        read_up_to(input, self.full_len, &mut self.buffer)?;
-        let label = [index.to_be_bytes(), (self.buffer.len() as u32).to_be_bytes()];
-        let is_last = self.buffer.len() < self.full_len;
-        self.stream.seal(index, is_last, &mut self.buffer).expect("a segment is within every scheme's limit");
-        output.write_all(label.as_flattened()).map_err(Error::Write)?;
-        output.write_all(&self.buffer).map_err(Error::Write)?;
-        Ok(is_last)
     }
 
     /// Reads and verifies segment `expected`, and returns its plaintext. Nothing may follow a last segment.

@@ -22,15 +22,6 @@ impl Stream {
         }
     }
 
-    /// Encrypts `segment` and appends its tag.
-    pub fn seal(&self, index: u32, is_last: bool, segment: &mut Vec<u8>) -> aead::Result<()> {
-        match self {
-            Self::Ocb3(stream) => stream.encrypt_in_place(index, is_last, &[], segment),
-            Self::Opp6(stream) => stream.encrypt_in_place(index, is_last, &[], segment),
-            Self::Mro6(stream) => stream.encrypt_in_place(index, is_last, &[], segment),
-        }
-    }
-
     /// Verifies and decrypts `segment`, and removes its tag.
     pub fn open(&self, index: u32, is_last: bool, segment: &mut Vec<u8>) -> aead::Result<()> {
         match self {

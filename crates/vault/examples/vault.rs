@@ -1,5 +1,0 @@
-//! `vault` without installing it: `cargo run --release --example vault -- --help`.
-
-fn main() -> std::process::ExitCode {
-    vault::main()
-}
