@@ -27,7 +27,7 @@ pub fn read(source: Source) -> Result<Key> {
 }
 
 fn cannot_read(path: &Path, error: io::Error) -> anyhow::Error {
-    if typed_key::is_in(path.as_os_str()) && !path.exists() {
+    if typed_key::is_in(path.as_os_str()) {
         return anyhow!(
             "that looks like a key, and not the name of a key file; other users can see a command line, so give \
              the file, or `-` for standard input"

@@ -68,13 +68,14 @@ impl Output {
     /// Takes a regular file that the shell has made from everyone but its owner. A new file is private already.
     pub fn make_private(&self) -> Result<()> {
         #[cfg(unix)]
-        if let Self::Stream(stream) = self
-            && stream.metadata().is_ok_and(|metadata| metadata.is_file())
-        {
+        if let Self::Stream(stream) = self {
             use std::os::unix::fs::PermissionsExt;
-            stream
-                .set_permissions(PermissionsExt::from_mode(stream::OWNER_ONLY))
-                .context("cannot make the output private")?;
+            const GROUP_AND_OTHERS: u32 = 0o077;
+            let metadata = stream.metadata().map_err(Error::Write)?;
+            if metadata.is_file() && metadata.permissions().mode() & GROUP_AND_OTHERS != 0 {
+                let private = PermissionsExt::from_mode(stream::OWNER_ONLY);
+                stream.set_permissions(private).context("cannot make the output private")?;
+            }
         }
         Ok(())
     }

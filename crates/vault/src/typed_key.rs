@@ -1,18 +1,16 @@
 //! A key that was typed where a file's name belongs, as by `-k "$(cat my.key)"`. No message may repeat it.
 
 use crate::format::key::KEY_LEN;
-use std::{env, ffi::OsStr, path};
+use std::{env, ffi::OsStr, path::Path};
 
-/// Half a key's, since one that was pasted in part is still worth hiding.
-const FEWEST_DIGITS: usize = KEY_LEN;
+/// Most of a key's, since one that was pasted in part is still worth hiding. Names from MD5 or SHA-1 have fewer.
+const FEWEST_DIGITS: usize = 3 * (2 * KEY_LEN) / 4;
 
-/// The long runs of hexadecimal digits in an argument. One with a directory in it is a path, whatever it holds.
+/// The long runs of hexadecimal digits in an argument, beyond as much of it as is a path that exists.
 fn keys_in(argument: &OsStr) -> Vec<String> {
-    let argument = argument.to_string_lossy();
-    if argument.contains(path::is_separator) {
-        return Vec::new();
-    }
-    let runs = argument.split(|letter: char| !letter.is_ascii_hexdigit());
+    let missing = Path::new(argument).ancestors().take_while(|path| !path.exists());
+    let names = Vec::from_iter(missing.filter_map(Path::file_name).map(OsStr::to_string_lossy));
+    let runs = names.iter().flat_map(|name| name.split(|letter: char| !letter.is_ascii_hexdigit()));
     runs.filter(|run| run.len() >= FEWEST_DIGITS).map(String::from).collect()
 }
 

@@ -3,11 +3,12 @@
 use std::{
     fs::{File, Metadata},
     hash::Hasher,
-    io::{self, BufRead, BufReader, Read, Seek, SeekFrom},
+    io::{self, Read, Seek, SeekFrom},
     thread,
     time::{Duration, SystemTime},
 };
 use twox_hash::XxHash3_64;
+use zeroize::Zeroizing;
 
 /// The longest step of the clock that Linux stamps files with. Two changes within one step get one time.
 const CLOCK_TICK: Duration = Duration::from_millis(10);
@@ -51,12 +52,11 @@ impl Unchanged {
 
     fn hash_again(&mut self, end: u64) -> io::Result<u64> {
         self.file.seek(SeekFrom::Start(self.start))?;
-        let mut again = BufReader::new((&self.file).take(end - self.start));
+        let mut again = (&self.file).take(end - self.start);
+        let mut buffer = Zeroizing::new(vec![0; 64 << 10]);
         let mut hash = XxHash3_64::new();
-        while let bytes @ [_, ..] = again.fill_buf()? {
-            hash.write(bytes);
-            let len = bytes.len();
-            again.consume(len);
+        while let len @ 1.. = again.read(&mut buffer)? {
+            hash.write(&buffer[..len]);
         }
         Ok(hash.finish())
     }
@@ -73,7 +73,7 @@ impl Read for Unchanged {
     }
 }
 
-/// All that a write changes. `cp -p` sets the time of modification back, but nothing can set Unix's ctime.
+/// What `write` changes, though a store through `mmap` may not. `cp -p` sets the time of modification back, but nothing can set Unix's ctime.
 fn stamp(metadata: &Metadata) -> (u64, Option<SystemTime>, impl PartialEq + use<>) {
     #[cfg(unix)]
     let ctime = {

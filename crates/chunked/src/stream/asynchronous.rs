@@ -64,8 +64,8 @@ impl<S: Suite> Chunked<S> {
 
 /// [`Writer`](crate::Writer) for `tokio`. **Call `shutdown`**, which ends the message, or it opens as truncated.
 ///
-/// `write`, `flush` and `shutdown` can be cancelled and called again. After any error from the inner writer, every call
-/// gives [`Error::Abandoned`](crate::Error::Abandoned).
+/// `write`, `flush` and `shutdown` can be cancelled and called again. `Interrupted` is retried. After any other
+/// error from the inner writer, every call gives [`Error::Abandoned`](crate::Error::Abandoned).
 ///
 /// ```
 /// use chunked::ChunkedAes256Ocb3;

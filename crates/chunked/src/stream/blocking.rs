@@ -51,8 +51,8 @@ impl<S: Suite> Chunked<S> {
 /// Seals what is written to it. **Call [`finish`](Self::finish)**, or the message opens as truncated.
 ///
 /// - `flush` sends whole chunks only, since a short one would end the message.
-/// - After `WouldBlock` or `TimedOut`, a `write`, a `flush` or a [`try_finish`](Self::try_finish) can be tried again.
-/// - After any other error from the inner writer, or a `write_all` that stopped part way, every call gives
+/// - After a stall, such as `WouldBlock`, a `write`, a `flush` or a [`try_finish`](Self::try_finish) can be tried again.
+/// - After any other error from the inner writer, or a `write_all` or `write!` that stopped part way, every call gives
 ///   [`Error::Abandoned`](crate::Error::Abandoned).
 #[must_use = "a message that is not finished opens as truncated"]
 pub struct Writer<S: Suite, W> {
@@ -93,26 +93,32 @@ impl<S: Suite, W: Write> Writer<S, W> {
 
 impl<S: Suite, W: Write> Write for Writer<S, W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        completed(self.writing.poll_write(&mut self.inner, bytes))
-    }
-
-    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
-        let mut rest = bytes;
-        while !rest.is_empty() {
-            let is_part_way = rest.len() < bytes.len();
-            // The caller cannot learn how far it got, so whatever came next would repeat bytes or leave a gap.
-            let len = self.write(rest).inspect_err(|_| {
-                if is_part_way {
-                    self.writing.abandon();
-                }
-            })?;
-            rest = &rest[len..];
-        }
-        Ok(())
+        Borrowed(&mut self.writing, &mut self.inner).write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        completed(self.writing.poll_flush(&mut self.inner))
+        Borrowed(&mut self.writing, &mut self.inner).flush()
+    }
+
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.writing.all_or_abandon(|writing| Borrowed(writing, &mut self.inner).write_all(bytes))
+    }
+
+    fn write_fmt(&mut self, text: fmt::Arguments<'_>) -> io::Result<()> {
+        self.writing.all_or_abandon(|writing| Borrowed(writing, &mut self.inner).write_fmt(text))
+    }
+}
+
+/// A writer with `std`'s own `write_all` and `write_fmt`.
+struct Borrowed<'a, S: Suite, W>(&'a mut Writing<S>, &'a mut Blocking<W>);
+
+impl<S: Suite, W: Write> Write for Borrowed<'_, S, W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        completed(self.0.poll_write(self.1, bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        completed(self.0.poll_flush(self.1))
     }
 }
 

@@ -24,7 +24,12 @@ pub(super) trait Sink {
 
 /// Whether the error only says "not yet", as a socket does that is non-blocking or has a timeout.
 pub(super) fn is_stall(error: &io::Error) -> bool {
-    matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut)
+    match error.kind() {
+        ErrorKind::WouldBlock => true,
+        // On Unix a socket's timeout is `WouldBlock`, and ETIMEDOUT is a dead connection or a write that NFS has lost.
+        ErrorKind::TimedOut => !cfg!(unix) || error.raw_os_error().is_none(),
+        _ => false,
+    }
 }
 
 /// Repeats a call to the inner stream for as long as a signal interrupts it.

@@ -87,6 +87,9 @@ impl<S: Suite> Writing<S> {
 
     /// Sends and flushes what has been sealed. A part of a chunk stays behind, since a short chunk ends the message.
     pub fn poll_flush(&mut self, sink: &mut impl Sink) -> Poll<io::Result<()>> {
+        if self.progress == Progress::Flushed {
+            return Poll::Ready(self.health.check());
+        }
         ready!(self.poll_send(sink))?;
         self.health.poll_call(sink, Sink::poll_flush)
     }
@@ -100,10 +103,8 @@ impl<S: Suite> Writing<S> {
             self.unsent = 0..self.sealer.seal_chunk_in(&mut self.buffer, buffered)?;
             self.progress = Progress::LastChunkSealed;
         }
-        if self.progress == Progress::LastChunkSealed {
-            ready!(self.poll_flush(sink))?;
-            self.progress = Progress::Flushed;
-        }
+        ready!(self.poll_flush(sink))?;
+        self.progress = Progress::Flushed;
         Poll::Ready(Ok(()))
     }
 
@@ -118,9 +119,15 @@ impl<S: Suite> Writing<S> {
         self.health.poll_call(sink, close)
     }
 
-    /// Makes every later call fail.
-    pub fn abandon(&mut self) {
-        self.health = Health::Broken { unreported: None };
+    /// Runs a series of writes whose caller cannot learn how far it got. If it fails part way, whatever came next would
+    /// repeat bytes or leave a gap, so the message is abandoned.
+    pub fn all_or_abandon(&mut self, writes: impl FnOnce(&mut Self) -> io::Result<()>) -> io::Result<()> {
+        let accepted_before = self.accepted;
+        writes(self).inspect_err(|_| {
+            if self.accepted != accepted_before {
+                self.health = Health::Broken { unreported: None };
+            }
+        })
     }
 
     fn poll_send(&mut self, sink: &mut impl Sink) -> Poll<io::Result<()>> {

@@ -107,14 +107,18 @@ fn writer() {
 }
 
 #[test]
-fn writer_through_write_all() {
+fn writer_through_write_all_and_write_fmt() {
     let mut refusals = 0;
     for seed in 0..SEEDS {
-        let message = pattern(some_len(&mut Rng::with_seed(!seed)));
+        let rng = &mut Rng::with_seed(!seed);
+        let (first, second) = ("a".repeat(some_len(rng)), "b".repeat(some_len(rng)));
+        let message = [first.as_bytes(), second.as_bytes()].concat();
         let sink = Unreliable::new(Vec::new(), seed);
         sink.may_stall.set(true);
         let mut writer = cipher().writer(CONTEXT, sink).unwrap();
-        match stubbornly(|| writer.write_all(&message)).and_then(|()| stubbornly(|| writer.try_finish())) {
+        let write =
+            || if seed % 2 == 0 { writer.write_all(&message) } else { write!(writer, "{first}{second}") };
+        match stubbornly(write).and_then(|()| stubbornly(|| writer.try_finish())) {
             Ok(()) => assert!(cipher().decrypt(in_context(writer.get_ref().stored.get_ref())) == Ok(message)),
             Err(_) => refusals += 1,
         }
@@ -216,4 +220,25 @@ fn a_failure_within_the_header_is_the_writers_first_error() {
     let mut writer = cipher().writer(CONTEXT, &mut room[..]).unwrap();
     assert_eq!(writer.write(b"x").unwrap_err().kind(), ErrorKind::WriteZero);
     assert_eq!(cause(writer.flush().unwrap_err()), Error::Abandoned);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_systems_own_timeout_is_no_stall() {
+    const ETIMEDOUT: i32 = 110;
+    struct LostServer;
+
+    impl Write for LostServer {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            Ok(bytes.len())
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Err(io::Error::from_raw_os_error(ETIMEDOUT))
+        }
+    }
+
+    let mut writer = cipher().writer(CONTEXT, LostServer).unwrap();
+    assert_eq!(writer.flush().unwrap_err().kind(), ErrorKind::TimedOut);
+    assert_eq!(cause(writer.write(b"x").unwrap_err()), Error::Abandoned);
 }

@@ -52,9 +52,11 @@ pub fn create(path: &Path, write: impl FnOnce(&mut File) -> Result<(), Error>) -
     create_hidden(path, write)?;
 
     // The file stays even if this fails, since it may be the only copy of a pipe's data.
-    directory
-        .map_or(Ok(()), |directory| sync::directory(&directory))
-        .with_context(|| format!("{} is complete, but may not outlast a power cut", path.display()))
+    directory.map_or(Ok(()), |directory| sync::directory(&directory)).with_context(|| not_synced(path))
+}
+
+fn not_synced(path: &Path) -> String {
+    format!("{} is complete, but may not outlast a power cut", path.display())
 }
 
 #[cfg(target_os = "linux")]
@@ -74,7 +76,9 @@ fn create_unnamed(path: &Path, write: impl FnOnce(&mut File) -> Result<(), Error
                 .and_then(|_| sync::file(copy))
                 .map_err(Error::Write)
         }),
-        named => named.with_context(|| cannot_create(path)),
+        Err(error) => Err(error).with_context(|| cannot_create(path)),
+        // btrfs may skip the sync of a file that has no name.
+        Ok(()) => sync::file(&file).with_context(|| not_synced(path)),
     }
 }
 

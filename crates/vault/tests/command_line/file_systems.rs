@@ -95,7 +95,8 @@ fn a_name_that_is_not_stored_is_a_failure_that_keeps_the_file() {
     for error in [EIO, ENOSPC, EDQUOT] {
         let failures = failures_by_descriptor("open -k key sealed -o out", SYS_fsync, error);
         assert!(
-            matches!(&failures[..], [(line, true), (_, false)] if line.contains("out is complete, but")),
+            matches!(&failures[..], [(directory, true), (file, true), (_, false)]
+                if directory == file && file.contains("out is complete, but")),
             "{failures:?}"
         );
     }

@@ -36,6 +36,7 @@ fn no_error_repeats_a_key_that_was_typed() {
     for (line, status) in [
         ("open -k $KEY sealed", 1),
         ("open -k$KEY sealed", 1),
+        ("open -k $PWD/$KEY sealed", 1),
         ("open --key=0x${KEY%?} sealed", 1),
         ("rekey -k key --new-key $KEY sealed", 1),
         ("open -k sealed $KEY", 1),
