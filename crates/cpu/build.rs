@@ -1,12 +1,5 @@
-//! Tells the crate how it is being optimised, which no built-in `cfg` does.
+//! Names the conditions that this crate's `cfg`s use.
 
 fn main() {
-    println!("cargo::rerun-if-changed=build.rs");
-    let level = std::env::var("OPT_LEVEL").expect("Cargo sets it");
-    if level != "0" {
-        println!("cargo::rustc-cfg=optimised");
-    }
-    if level == "s" || level == "z" {
-        println!("cargo::rustc-cfg=optimised_for_size");
-    }
+    cfg::name_conditions();
 }

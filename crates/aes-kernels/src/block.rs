@@ -12,20 +12,17 @@ use cpu::{
 /// The bytes in a block.
 pub const BLOCK_LEN: usize = 16;
 
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+#[cfg(x86_vectors)]
 mod register {
     pub use core::arch::x86_64::{__m128i as Register, _mm_and_si128 as and, _mm_xor_si128 as xor};
 }
 
-#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+#[cfg(arm_vectors)]
 mod register {
     pub use core::arch::aarch64::{uint8x16_t as Register, vandq_u8 as and, veorq_u8 as xor};
 }
 
-#[cfg(not(any(
-    all(target_arch = "x86_64", target_feature = "sse2"),
-    all(target_arch = "aarch64", target_feature = "neon", target_endian = "little")
-)))]
+#[cfg(not(vectors))]
 mod register {
     pub type Register = u128;
 
@@ -91,12 +88,6 @@ impl Block {
         Self::new(value.to_be_bytes())
     }
 
-    /// As a big-endian integer.
-    #[inline(always)]
-    pub const fn be(self) -> u128 {
-        u128::from_be_bytes(self.bytes())
-    }
-
     /// The 16 bytes from `offset` on.
     #[inline(always)]
     pub fn at(bytes: &[u8], offset: usize) -> Self {
@@ -104,21 +95,19 @@ impl Block {
     }
 
     /// Up to 16 bytes, then zeros.
-    #[inline(always)]
+    #[cfg_attr(favours_speed, inline(always))]
     pub fn filled(bytes: &[u8]) -> Self {
-        cpu::subroutine!({
-            if bytes.len() >= BLOCK_LEN { Self::at(bytes, 0) } else { Self::from_le(load_short(bytes)) }
-        })
+        if bytes.len() >= BLOCK_LEN { Self::at(bytes, 0) } else { Self::from_le(load_short(bytes)) }
     }
 
     /// [`filled`](Self::filled), for a nonce. The usual sizes are read a word at a time: [`load_word`] says why.
     #[inline(always)]
     pub fn from_nonce(nonce: &[u8]) -> Self {
-        if cpu::IS_SMALL_DEVICE || nonce.len() != 12 && nonce.len() != 16 {
+        if cfg!(small_device) || nonce.len() != 12 && nonce.len() != 16 {
             return Self::filled(nonce);
         }
         let mut words = [0; 4];
-        cpu::unrolled!(for index in 0..4 {
+        cpu::unroll!(4, |index| {
             if 4 * index < nonce.len() {
                 words[index] = load_word(array_at(nonce, 4 * index)).to_le();
             }
@@ -139,9 +128,9 @@ impl Block {
     }
 
     /// pad(`bytes`, 16), for up to 16 bytes.
-    #[inline(always)]
+    #[cfg_attr(favours_speed, inline(always))]
     pub fn padded(bytes: &[u8]) -> Self {
-        cpu::subroutine!({ Self::filled(bytes) ^ Self::padding(bytes.len()) })
+        Self::filled(bytes) ^ Self::padding(bytes.len())
     }
 
     /// Its first `len` bytes, at most 16, then zeros.
@@ -152,19 +141,17 @@ impl Block {
     }
 
     /// XORs this block of stream into a buffer of up to 16 bytes. Returns the input and the output, filled with zeros.
-    #[inline(always)]
+    #[cfg_attr(favours_speed, inline(always))]
     pub fn apply_to(self, mut buffer: Buf<'_, '_>) -> (Self, Self) {
-        cpu::subroutine!({
-            let len = buffer.len();
-            let input = Self::filled(buffer.get_in());
-            let output = input ^ self;
-            if len >= BLOCK_LEN {
-                *array_at_mut(buffer.get_out(), 0) = output.bytes();
-            } else {
-                store_short(output.le(), buffer.get_out());
-            }
-            (input, output.truncated(len))
-        })
+        let len = buffer.len();
+        let input = Self::filled(buffer.get_in());
+        let output = input ^ self;
+        if len >= BLOCK_LEN {
+            *array_at_mut(buffer.get_out(), 0) = output.bytes();
+        } else {
+            store_short(output.le(), buffer.get_out());
+        }
+        (input, output.truncated(len))
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a mode may ask of a block cipher, and what it supplies in return: masks.
 
-use crate::{BLOCK_LEN, Block};
+use crate::Block;
 use core::ops::BitXor;
 use cpu::Buf;
 use masking::Field;
@@ -30,8 +30,6 @@ pub trait Cipher: Copy {
     type Vector: Copy + BitXor<Output = Self::Vector>;
     /// How many that is.
     const BLOCKS: usize;
-    /// How many bytes.
-    const VECTOR_LEN: usize = Self::BLOCKS * BLOCK_LEN;
 
     // The three loops. Each takes whole blocks, and returns its masks as they stand after the last.
 
@@ -96,6 +94,10 @@ pub trait Cipher: Copy {
 pub trait Masks<C: Cipher>: Sized {
     /// What it keeps from one stride to the next, and has no other use for.
     type Window;
+    /// What a stride's masks are made from: at most a few vectors, or else the masks themselves.
+    type Seed: Copy;
+    /// Whether it is the few vectors.
+    const HAS_SMALL_SEED: bool = false;
 
     /// Whether a stride may come next.
     #[inline(always)]
@@ -106,8 +108,12 @@ pub trait Masks<C: Cipher>: Sized {
     /// Prepares for a run of strides.
     fn window(&self, cipher: C) -> Self::Window;
 
-    /// The masks of the next stride.
-    fn stride(&mut self, cipher: C, window: &mut Self::Window) -> [C::Vector; STRIDE];
+    /// Moves past the next stride, whose masks are each to have `addend` in them. A small seed adds the first round
+    /// key in this way, once for all its vectors.
+    fn seed(&mut self, cipher: C, window: &mut Self::Window, addend: C::Vector) -> Self::Seed;
+
+    /// That stride's masks.
+    fn stride(&self, cipher: C, seed: Self::Seed) -> [C::Vector; STRIDE];
 
     /// The next masks and their number, which is at least 1 and at most the `remaining` blocks. From where a stride may
     /// come, it is a whole vector for as long as that many remain.

@@ -1,13 +1,10 @@
 //! A block cipher's key, and the choice of its back end.
 
-#[cfg(any(
-    all(target_arch = "x86_64", target_feature = "sse2"),
-    all(target_arch = "aarch64", target_feature = "neon", target_endian = "little")
-))]
-use crate::hardware::{self, Aes, ExpandedKey};
+#[cfg(vectors)]
+use crate::hardware::{self, Aes, Schedule};
 use crate::portable::AnyCipher;
 use cipher::{BlockCipherDecrypt, BlockCipherEncrypt, Key, KeyInit, consts::U16};
-use cpu::Backend;
+use cpu::{Backend, StackUse};
 
 /// A block cipher with 16-byte blocks, in its forward direction.
 pub trait Forward: BlockCipherEncrypt<BlockSize = U16> {}
@@ -17,8 +14,29 @@ impl<C: BlockCipherEncrypt<BlockSize = U16>> Forward for C {}
 pub trait Invertible: Forward + BlockCipherDecrypt {}
 impl<C: Forward + BlockCipherDecrypt> Invertible for C {}
 
-/// The stack that an AES mode takes in an optimised build, to set up a key or for one call, and so must clear.
-pub const CLEARED_STACK: usize = if cpu::IS_SMALL_DEVICE { 2 << 10 } else { 8 << 10 };
+/// How far below its caller the set-up or one message of an AES mode goes, on our own kernels.
+const HARDWARE_STACK: usize = 3 << 10;
+/// The same for a MAC, which has no masks to spill, on any vectors but the widest.
+#[cfg(vectors)]
+const MAC_STACK: usize = 2 << 10;
+/// The same on a cipher's own code. The deepest that we know is the `aes` crate's for AVX-512.
+pub const OWN_CIPHER_STACK: usize = if cfg!(small_device) { 2 << 10 } else { 10 << 10 };
+
+/// How far below its caller the set-up of a mode over `C` goes.
+#[inline]
+pub fn stack_of_setup<C>() -> usize {
+    if hardware_for::<C>().is_some() { HARDWARE_STACK } else { OWN_CIPHER_STACK }
+}
+
+/// The back end, if `C` is the `aes` crate's and the CPU has AES instructions.
+#[inline(always)]
+fn hardware_for<C>() -> Option<Backend> {
+    #[cfg(vectors)]
+    if hardware::is_aes::<C>() {
+        return Some(best()).filter(|backend| !matches!(backend, Backend::Portable));
+    }
+    None
+}
 
 #[inline]
 pub(crate) fn best() -> Backend {
@@ -37,28 +55,46 @@ pub struct Keyed<C>(Inner<C>);
 #[derive(Clone)]
 #[allow(clippy::large_enum_variant, reason = "there is no allocator")]
 enum Inner<C> {
-    #[cfg(any(
-        all(target_arch = "x86_64", target_feature = "sse2"),
-        all(target_arch = "aarch64", target_feature = "neon", target_endian = "little")
-    ))]
-    Hardware(ExpandedKey),
+    #[cfg(vectors)]
+    Hardware(Schedule),
     Own(C),
 }
 
 /// A borrowed key that no longer names its cipher's type, so that an entry which takes one need not be generic.
-/// [`dispatch!`](crate::dispatch) takes it apart.
+/// [`with_cipher!`](crate::with_cipher) takes it apart.
 #[derive(Clone, Copy)]
 #[allow(missing_docs, reason = "each is named for its token")]
 pub enum Engine<'a> {
-    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    #[cfg(x86_vectors)]
     Vaes512(Aes<'a, hardware::Zmm>),
-    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    #[cfg(x86_vectors)]
     Vaes256(Aes<'a, hardware::Ymm>),
-    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    #[cfg(x86_vectors)]
     AesNi(Aes<'a, hardware::Xmm>),
-    #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+    #[cfg(arm_vectors)]
     ArmAes(Aes<'a, hardware::Neon>),
     Portable(AnyCipher<'a>),
+}
+
+impl<C> StackUse for Keyed<C> {
+    #[inline]
+    fn stack_of_message(&self) -> usize {
+        if matches!(self.0, Inner::Own(_)) { OWN_CIPHER_STACK } else { HARDWARE_STACK }
+    }
+}
+
+impl<C> Keyed<C> {
+    /// [`stack_of_message`](StackUse::stack_of_message) for a MAC, which may be cloned and dropped for each message.
+    #[inline]
+    pub fn stack_of_mac(&self) -> usize {
+        match &self.0 {
+            #[cfg(x86_vectors)]
+            Inner::Hardware(schedule) if matches!(schedule.engine(), Engine::Vaes512(_)) => HARDWARE_STACK,
+            #[cfg(vectors)]
+            Inner::Hardware(_) => MAC_STACK,
+            Inner::Own(_) => OWN_CIPHER_STACK,
+        }
+    }
 }
 
 impl<C> From<C> for Keyed<C> {
@@ -72,15 +108,9 @@ impl<C: KeyInit> Keyed<C> {
     /// Takes our own kernels if `C` is the `aes` crate's and the CPU has AES instructions.
     #[inline(always)]
     pub fn new(key: &Key<C>) -> Self {
-        #[cfg(any(
-            all(target_arch = "x86_64", target_feature = "sse2"),
-            all(target_arch = "aarch64", target_feature = "neon", target_endian = "little")
-        ))]
-        if hardware::is_aes::<C>()
-            && let backend = best()
-            && !matches!(backend, Backend::Portable)
-        {
-            return Self(Inner::Hardware(ExpandedKey::new(backend, key)));
+        #[cfg(vectors)]
+        if let Some(backend) = hardware_for::<C>() {
+            return Self(Inner::Hardware(Schedule::new(backend, key)));
         }
         C::new(key).into()
     }
@@ -105,10 +135,7 @@ impl<C: Forward> Keyed<C> {
     #[inline(always)]
     fn engine<'a>(&'a self, erase: impl FnOnce(&'a C) -> AnyCipher<'a>) -> Engine<'a> {
         match &self.0 {
-            #[cfg(any(
-                all(target_arch = "x86_64", target_feature = "sse2"),
-                all(target_arch = "aarch64", target_feature = "neon", target_endian = "little")
-            ))]
+            #[cfg(vectors)]
             Inner::Hardware(key) => key.engine(),
             Inner::Own(cipher) => Engine::Portable(erase(cipher)),
         }

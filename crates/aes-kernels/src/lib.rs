@@ -1,17 +1,14 @@
 #![no_std]
 #![doc = include_str!("../README.md")]
 //!
-//! A mode is written once, generic over [`Cipher`], and [`dispatch!`] runs it on the back end that its key has. There
+//! A mode is written once, generic over [`Cipher`], and [`with_cipher!`] runs it on the back end that its key has. There
 //! are two implementations: `hardware`, for AES on the CPU's own instructions, and `portable`, for any block cipher.
 
 #![allow(unsafe_code)]
 
 mod block;
 mod cipher;
-#[cfg(any(
-    all(target_arch = "x86_64", target_feature = "sse2"),
-    all(target_arch = "aarch64", target_feature = "neon", target_endian = "little")
-))]
+#[cfg(vectors)]
 mod hardware;
 mod keyed;
 pub mod linear;
@@ -19,23 +16,23 @@ mod portable;
 
 pub use block::{BLOCK_LEN, Block};
 pub use cipher::*;
-pub use keyed::{CLEARED_STACK, Engine, Forward, Invertible, Keyed, backend};
+pub use keyed::{Engine, Forward, Invertible, Keyed, OWN_CIPHER_STACK, backend, stack_of_setup};
 
 #[doc(hidden)]
 pub use cpu::{Portable, enter};
 
 /// Evaluates `body` in a kernel, with `cipher` bound to the [`Cipher`] of an [`Engine`]'s back end.
 #[macro_export]
-macro_rules! dispatch {
+macro_rules! with_cipher {
     ($engine:expr, |$cipher:ident| $body:expr) => {
         match $engine {
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            #[cfg(x86_vectors)]
             $crate::Engine::Vaes512($cipher) => $crate::enter!($cipher.token(), $body),
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            #[cfg(x86_vectors)]
             $crate::Engine::Vaes256($cipher) => $crate::enter!($cipher.token(), $body),
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            #[cfg(x86_vectors)]
             $crate::Engine::AesNi($cipher) => $crate::enter!($cipher.token(), $body),
-            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+            #[cfg(arm_vectors)]
             $crate::Engine::ArmAes($cipher) => $crate::enter!($cipher.token(), $body),
             $crate::Engine::Portable($cipher) => $crate::enter!($crate::Portable, $body),
         }

@@ -1,51 +1,64 @@
 //! Masks that are linear in the bits of the block's number: Gray codes and counters.
 //!
-//! Such a mask splits in two. Block i, from 1, gets base(i with its low five bits cleared) ^ offset(i mod 32). The 32
+//! Such a mask splits in two. Block i, from 1, gets base(i with its low five bits cleared) ^ offset(i mod 32). The
 //! offsets stand in a table, so a vector of masks costs one load and one XOR, and the base changes once in 32 blocks.
+//! The table is part of a key, so it has only the first 16. By linearity the others differ from those by offset(16).
 //!
 //! Numbers start at 1, so the blocks that share a base, 32k to 32k + 31, are out of step with the data by one. A *run*
 //! here is therefore 32k + 1 to 32k + 32, and its last block has a base of its own.
 
 use crate::{BLOCK_LEN, Block, Cipher, Masks, STRIDE, WIDEST};
-use cpu::unrolled;
+use cpu::unroll;
 
 /// The low bits of a block's number, which the offsets cover.
 pub const RUN_BITS: usize = 5;
 /// The blocks in a run.
 pub const RUN: usize = 1 << RUN_BITS;
 
-/// The offsets in the order in which a run uses them: offset(1) to offset(31), and then offset(0), which is zero.
-/// Further zeros let a vector overhang the end.
+/// Half of a run.
+const HALF: usize = RUN / 2;
+
+/// offset(1) to offset(16). Zeros after them let a vector overhang the end.
 #[derive(Clone)]
-#[cfg_attr(any(target_arch = "x86_64", target_arch = "aarch64"), repr(align(64)))]
-pub struct Offsets([[u8; BLOCK_LEN]; RUN + WIDEST]);
+#[repr(align(16))]
+pub struct Offsets([[u8; BLOCK_LEN]; HALF + WIDEST - 1]);
 
 impl Offsets {
-    /// From offset(1), offset(2), offset(4), offset(8) and offset(16), as little-endian integers.
-    #[inline]
-    pub const fn spanning(basis: [u128; RUN_BITS]) -> Self {
-        let mut offsets = [[0; BLOCK_LEN]; RUN + WIDEST];
-        let mut number = 1u64;
-        while number < RUN as u64 {
-            // By linearity, offset(i) is that of its lowest one bit XOR that of the others, which is already known.
-            let lowest_bit = number.trailing_zeros() as usize;
-            let other_bits = number & (number - 1);
-            let others = u128::from_le_bytes(offsets[Self::place_of(other_bits)]);
-            offsets[Self::place_of(number)] = (basis[lowest_bit] ^ others).to_le_bytes();
+    /// From offset(1), offset(2), offset(4), offset(8) and offset(16).
+    #[inline(always)]
+    pub const fn spanning(basis: [Block; RUN_BITS]) -> Self {
+        let mut offsets = [[0; BLOCK_LEN]; _];
+        let mut number = 1;
+        while number <= HALF {
+            let mut bit = 0;
+            let mut offset = 0;
+            while bit < RUN_BITS {
+                offset ^= basis[bit].le() * (number >> bit & 1) as u128;
+                bit += 1;
+            }
+            offsets[number - 1] = offset.to_le_bytes();
             number += 1;
         }
         Self(offsets)
     }
 
-    #[inline(always)]
-    const fn place_of(number: u64) -> usize {
-        (number as usize).wrapping_sub(1) % RUN
-    }
-
     /// offset(`number` mod 32).
     #[inline(always)]
     pub fn at(&self, number: u64) -> Block {
-        self.0[Self::place_of(number)].into()
+        let place = (number as usize).wrapping_sub(1) % RUN;
+        Block::new(self.0[place % HALF]) ^ self.of_half(place)
+    }
+
+    /// offset(16).
+    #[inline(always)]
+    fn middle(&self) -> Block {
+        self.0[HALF - 1].into()
+    }
+
+    /// offset(16) from the middle of a run on, and zero before. The table has both, so this takes no branch.
+    #[inline(always)]
+    fn of_half(&self, place: usize) -> Block {
+        self.0[HALF - place / HALF].into()
     }
 }
 
@@ -68,11 +81,32 @@ pub trait Progression {
     /// Leaves a run whose base was `base`, and whose last block has the number `done`.
     fn cross<C: Cipher>(&mut self, cipher: C, base: Block, done: u64) -> Crossing;
 
-    /// What turns base ^ offset into a mask, if it is not one already.
+    /// Whether base ^ offset is not yet a mask.
+    const HASHES: bool = false;
+
+    /// If so, the masks that these values give, each XOR `addend`.
     #[inline(always)]
-    fn finish<C: Cipher, const N: usize>(&self, _cipher: C, values: [C::Vector; N]) -> [C::Vector; N] {
+    fn hash<C: Cipher, const N: usize>(
+        &self,
+        _: C,
+        values: [C::Vector; N],
+        _addend: C::Vector,
+    ) -> [C::Vector; N] {
         values
     }
+}
+
+/// What a stride's masks are made from.
+#[derive(Clone, Copy)]
+pub struct Bases<V> {
+    first: V,
+    /// That of the second half's vectors, if the stride is a whole run.
+    second: V,
+    /// That of the last vector.
+    last: V,
+    /// The first block's, in its half.
+    place: usize,
+    addend: V,
 }
 
 /// A progression's masks, in sequence.
@@ -80,6 +114,7 @@ pub struct Linear<P> {
     progression: P,
     /// The blocks that have had their masks.
     done: u64,
+    /// The run's base, XOR offset(16) in its second half.
     base: Block,
 }
 
@@ -87,45 +122,49 @@ impl<P: Progression> Linear<P> {
     /// From block `done` + 1 on.
     #[inline(always)]
     pub fn new<C: Cipher>(cipher: C, mut progression: P, done: u64) -> Self {
-        let base = progression.base(cipher, done - done % RUN as u64);
+        let place = done as usize % RUN;
+        let mut base = progression.base(cipher, done - place as u64);
+        if place >= HALF {
+            base ^= progression.offsets().middle();
+        }
         Self { progression, done, base }
     }
 
-    /// Moves on by `blocks`, which do not pass the end of the run. Returns the bases of their last vector, which holds
+    /// Moves on by `blocks`, which do not pass the end of a half. Returns the bases of their last vector, which holds
     /// `in_last_vector` of them.
     #[inline(always)]
     fn advance<C: Cipher>(&mut self, cipher: C, blocks: usize, in_last_vector: usize) -> C::Vector {
         let base = self.base;
         self.done += blocks as u64;
+        if !self.done.is_multiple_of(HALF as u64) {
+            return cipher.splat(base);
+        }
+        let middle = self.progression.offsets().middle();
+        self.base ^= middle;
         if !self.done.is_multiple_of(RUN as u64) {
             return cipher.splat(base);
         }
-        let Crossing { last, next } = self.progression.cross(cipher, base, self.done);
+        let Crossing { last, next } = self.progression.cross(cipher, self.base, self.done);
         self.base = next;
+        // The last block has the offset zero, where the table has offset(16).
+        let last = last ^ middle;
         // `last` in every place, and then `base` again in all places before the last block's.
         cipher.splat(last) ^ cipher.keep(cipher.splat(last ^ base), in_last_vector - 1)
     }
 
-    /// The masks of the blocks from `place` on in the run.
+    /// A vector of offsets, from this `place` in a half on.
     #[inline(always)]
-    fn masks_at<C: Cipher, const N: usize>(
-        &self,
-        cipher: C,
-        mut bases: [C::Vector; N],
-        place: usize,
-    ) -> [C::Vector; N] {
-        let offsets = self.progression.offsets().0.as_flattened();
-        unrolled!(for index in 0..N {
-            bases[index] = bases[index] ^ cipher.load(offsets, (place + index * C::BLOCKS) * BLOCK_LEN);
-        });
-        self.progression.finish(cipher, bases)
+    fn offsets_at<C: Cipher>(&self, cipher: C, place: usize) -> C::Vector {
+        cipher.load(self.progression.offsets().0.as_flattened(), place % HALF * BLOCK_LEN)
     }
 }
 
 impl<C: Cipher, P: Progression> Masks<C> for Linear<P> {
     type Window = ();
+    type Seed = Bases<C::Vector>;
+    const HAS_SMALL_SEED: bool = true;
 
-    /// A stride that starts at a multiple of its length stays within a run.
+    /// A stride that starts at a multiple of its length is a run, a half, or part of one.
     #[inline(always)]
     fn is_aligned(&self) -> bool {
         (self.done as usize).is_multiple_of(STRIDE * C::BLOCKS)
@@ -135,21 +174,46 @@ impl<C: Cipher, P: Progression> Masks<C> for Linear<P> {
     fn window(&self, _: C) {}
 
     #[inline(always)]
-    fn stride(&mut self, cipher: C, (): &mut ()) -> [C::Vector; STRIDE] {
-        let blocks = STRIDE * C::BLOCKS;
-        // Rounding down changes nothing, but shows the compiler that the loads are in bounds.
-        let place = self.done as usize % RUN / blocks * blocks;
-        let mut bases = cpu::repeat::<_, STRIDE>(cipher.splat(self.base));
-        bases[STRIDE - 1] = self.advance(cipher, blocks, C::BLOCKS);
-        self.masks_at(cipher, bases, place)
+    fn seed(&mut self, cipher: C, (): &mut (), addend: C::Vector) -> Self::Seed {
+        let blocks = HALF.min(STRIDE * C::BLOCKS);
+        // Rounding down changes nothing, but shows the compiler which loads these are, and where a half ends.
+        self.done -= self.done % (STRIDE * C::BLOCKS) as u64;
+        let place = self.done as usize % HALF;
+
+        let first = cipher.splat(self.base);
+        if STRIDE * C::BLOCKS > HALF {
+            self.advance(cipher, HALF, C::BLOCKS);
+        }
+        let second = cipher.splat(self.base);
+        let last = self.advance(cipher, blocks, C::BLOCKS);
+
+        let early = if P::HASHES { cipher.splat(Block::ZERO) } else { addend };
+        Bases { first: first ^ early, second: second ^ early, last: last ^ early, place, addend }
+    }
+
+    #[inline(always)]
+    fn stride(
+        &self,
+        cipher: C,
+        Bases { first, second, last, place, addend }: Self::Seed,
+    ) -> [C::Vector; STRIDE] {
+        let mut bases = cpu::repeat::<_, STRIDE>(last);
+        unroll!(STRIDE, |index| {
+            if index + 1 < STRIDE {
+                bases[index] = if index * C::BLOCKS < HALF { first } else { second };
+            }
+            bases[index] = bases[index] ^ self.offsets_at(cipher, place + index * C::BLOCKS);
+        });
+        self.progression.hash(cipher, bases, addend)
     }
 
     #[inline(always)]
     fn vector(&mut self, cipher: C, remaining: usize) -> (C::Vector, usize) {
-        let place = self.done as usize % RUN;
+        let place = self.done as usize;
         // A vector that starts out of step is cut short, so that the next is in step.
         let count = remaining.min(C::BLOCKS - place % C::BLOCKS);
         let bases = self.advance(cipher, count, count);
-        (self.masks_at(cipher, [bases], place)[0], count)
+        let offsets = self.offsets_at(cipher, place);
+        (self.progression.hash(cipher, [bases ^ offsets], cipher.splat(Block::ZERO))[0], count)
     }
 }

@@ -11,14 +11,14 @@ use cpu::{Buf, bytes::take};
 use masking::{Be128, Double, Field};
 
 /// The blocks in a slab. The `aes` crate's bitsliced code takes four at once, and its code for AES instructions more.
-const SLAB: usize = if cpu::IS_SMALL_DEVICE { 8 } else { 32 };
+const SLAB: usize = if cfg!(small_device) { 8 } else { 32 };
 
 /// The bitsliced code takes as long over one block as over this many, and does those that are left over one by one. So
 /// a slab is filled out to a multiple. Any other cipher gets the same padding, whose output is discarded.
-const SIDE_BY_SIDE: usize = if cpu::IS_SMALL_DEVICE { 1 } else { 4 };
+const SIDE_BY_SIDE: usize = if cfg!(small_device) { 1 } else { 4 };
 
 /// The `aes` crate's code for several blocks is twice as fast as its code for one, but is a second and larger AES.
-const ONE_AT_A_TIME: bool = cpu::SAVES_FLASH;
+const ONE_AT_A_TIME: bool = cfg!(saves_flash);
 
 /// A cipher's forward direction with its type erased, so that a mode is compiled once for all ciphers.
 trait Encrypt {
@@ -75,8 +75,9 @@ impl<'a> AnyCipher<'a> {
     fn fill(self, masks: &mut impl Masks<Self>, mut slab: &mut [Block]) {
         while !slab.is_empty() {
             // A stride's masks share their AES rounds, where they take any. A small device is spared the code.
-            if !cpu::IS_SMALL_DEVICE && masks.is_aligned() && slab.len() >= STRIDE {
-                slab[..STRIDE].copy_from_slice(&masks.stride(self, &mut masks.window(self)));
+            if !cfg!(small_device) && masks.is_aligned() && slab.len() >= STRIDE {
+                let seed = masks.seed(self, &mut masks.window(self), Block::ZERO);
+                slab[..STRIDE].copy_from_slice(&masks.stride(self, seed));
                 slab = &mut slab[STRIDE..];
             } else {
                 slab[0] = masks.vector(self, 1).0;
@@ -250,11 +251,17 @@ struct Doublings<F>(u128, PhantomData<F>);
 
 impl<'a, F: Field> Masks<AnyCipher<'a>> for Doublings<F> {
     type Window = ();
+    type Seed = [Block; STRIDE];
 
     fn window(&self, _: AnyCipher<'a>) {}
 
-    fn stride(&mut self, cipher: AnyCipher<'a>, (): &mut ()) -> [Block; STRIDE] {
-        core::array::from_fn(|_| self.vector(cipher, 1).0)
+    #[inline(always)]
+    fn stride(&self, _: AnyCipher<'a>, masks: Self::Seed) -> Self::Seed {
+        masks
+    }
+
+    fn seed(&mut self, cipher: AnyCipher<'a>, (): &mut (), addend: Block) -> [Block; STRIDE] {
+        core::array::from_fn(|_| self.vector(cipher, 1).0 ^ addend)
     }
 
     #[inline(always)]

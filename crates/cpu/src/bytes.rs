@@ -67,7 +67,7 @@ pub fn array_at_mut<T, const N: usize>(items: &mut [T], offset: usize) -> &mut [
 /// data at once. One that overlaps it waits until the store has retired, and with it all of the previous message.
 #[inline(always)]
 pub fn load_word(bytes: &[u8; 4]) -> u32 {
-    #[cfg(all(target_arch = "x86_64", target_pointer_width = "64", not(miri), not(masked_aead_taint)))]
+    #[cfg(all(x86_vectors, target_pointer_width = "64", not(miri), not(masked_aead_taint)))]
     {
         let word;
         // SAFETY: it reads the four bytes, and nothing else.
@@ -81,7 +81,7 @@ pub fn load_word(bytes: &[u8; 4]) -> u32 {
         }
         word
     }
-    #[cfg(not(all(target_arch = "x86_64", target_pointer_width = "64", not(miri), not(masked_aead_taint))))]
+    #[cfg(not(all(x86_vectors, target_pointer_width = "64", not(miri), not(masked_aead_taint))))]
     u32::from_le_bytes(*bytes)
 }
 

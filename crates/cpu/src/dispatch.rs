@@ -1,6 +1,6 @@
 //! From a choice of back end to code that is compiled for it.
 //!
-//! A family lists its back ends once, in a `best` function and a `dispatch!` macro of its own that wrap the two here.
+//! A family lists its back ends once, in a `best` function and a `with_...!` macro of its own that wrap the two here.
 
 /// The first of the listed x86 or Arm back ends that this CPU has, or else the portable one.
 #[macro_export]
@@ -8,13 +8,13 @@ macro_rules! best {
     ([$($x86:ident),*], [$($arm:ident),*]) => {
         'best: {
             $(
-                #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+                #[cfg(x86_vectors)]
                 if let Some(token) = $crate::$x86::detect() {
                     break 'best $crate::Backend::$x86(token);
                 }
             )*
             $(
-                #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+                #[cfg(arm_vectors)]
                 if let Some(token) = $crate::$arm::detect() {
                     break 'best $crate::Backend::$arm(token);
                 }
@@ -30,11 +30,11 @@ macro_rules! dispatch {
     ($backend:expr, [$($x86:ident),*], [$($arm:ident),*], |$token:ident| $body:expr) => {
         match $backend {
             $(
-                #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+                #[cfg(x86_vectors)]
                 $crate::Backend::$x86($token) => $crate::enter!($token, $body),
             )*
             $(
-                #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+                #[cfg(arm_vectors)]
                 $crate::Backend::$arm($token) => $crate::enter!($token, $body),
             )*
             _ => {

@@ -1,48 +1,96 @@
 //! What a key leaves outside its own memory: in dead stack frames, and in vector registers.
+//!
+//! Kernels spill round keys and masks. Clearing those after each call would take longer than a packet does, so a key's
+//! drop clears as deep as one message goes. Whatever goes deeper, as set-up and batches do, clears after itself.
 
-use crate::Secret;
-use core::ops::{Deref, DerefMut};
+use crate::{Dit, Secret, registers::clear_vector_registers};
+use core::{
+    mem::MaybeUninit,
+    ops::{Deref, DerefMut},
+};
+use zeroize::zeroize_stack;
 
-/// Builds a key, and then clears the vector registers and `STACK` bytes of the frames that `build` used.
+/// Zeroes at least `bytes` below the caller's frame, and at most 24 KiB. A constant makes this one call.
+#[inline(always)]
+fn clear_stack(bytes: usize) {
+    const KIB: usize = 1 << 10;
+    macro_rules! least_of {
+        ($($size:expr),+) => {
+            $(if bytes <= $size { zeroize_stack::<{ $size }>() } else)+ { zeroize_stack::<{ 24 * KIB }>() }
+        };
+    }
+    least_of!(
+        KIB / 2,
+        KIB,
+        2 * KIB,
+        3 * KIB,
+        4 * KIB,
+        5 * KIB,
+        6 * KIB,
+        8 * KIB,
+        10 * KIB,
+        12 * KIB,
+        14 * KIB,
+        20 * KIB
+    )
+}
+
+/// Runs `body`, and then clears the vector registers and the `stack` bytes that its frames used.
 ///
 /// Rust has no placement syntax, so a key is copied from frame to frame as it is put together. Those frames all lie
 /// below this one. The last copy goes straight to the caller's slot, and only then does the guard's drop run.
 #[inline(always)]
-pub fn without_residue<T, const STACK: usize>(build: impl FnOnce() -> T) -> T {
-    struct Guard<const STACK: usize>;
+pub fn without_residue<T>(stack: usize, body: impl FnOnce() -> T) -> T {
+    struct Guard(usize);
 
-    impl<const STACK: usize> Drop for Guard<STACK> {
+    impl Drop for Guard {
         #[inline(always)]
         fn drop(&mut self) {
-            clear_stack::<STACK>();
+            clear_stack(self.0);
             clear_vector_registers();
         }
     }
 
     #[inline(never)]
-    fn in_a_lower_frame<T>(build: impl FnOnce() -> T) -> T {
-        build()
+    fn in_a_lower_frame<T>(body: impl FnOnce() -> T) -> T {
+        let _dit = Dit::set();
+        body()
     }
 
-    let _guard = Guard::<STACK>;
-    in_a_lower_frame(build)
+    let _guard = Guard(stack);
+    in_a_lower_frame(body)
 }
 
-#[inline(never)]
-fn clear_stack<const LEN: usize>() {
-    let zeros = [0u8; LEN];
-    zeroize::optimization_barrier(&zeros);
-}
-
-/// A keyed object: a [`Secret`] whose drop also clears what using it left behind. That is the vector registers, and the
-/// `STACK` bytes below the dropping frame, where kernels spill round keys and masks.
+/// Makes a large value with no second copy on the stack. `build` initialises the slot, and returns what is in it.
 ///
-/// Clearing after each call would reach every frame, but would take longer than a packet does.
+/// One call that fills a fresh slot, and then a move, is a form that the optimiser turns into a call on the final place.
+/// The language does not promise that, so `tests/dependent` checks it.
+#[inline(always)]
+pub fn in_final_place<T>(build: impl FnOnce(&mut MaybeUninit<T>) -> &mut T) -> T {
+    #[inline(never)]
+    fn fill<T>(slot: &mut MaybeUninit<T>, build: impl FnOnce(&mut MaybeUninit<T>) -> &mut T) {
+        let place = slot.as_mut_ptr();
+        assert!(core::ptr::eq(build(slot), place));
+    }
+
+    let mut slot = MaybeUninit::uninit();
+    fill(&mut slot, build);
+    // SAFETY: `fill` has seen a `&mut T` to the slot, so it holds a `T`.
+    unsafe { slot.assume_init() }
+}
+
+/// A key whose calls leave secrets on the stack.
+pub trait StackUse {
+    /// How far below its caller one message goes, in an optimised build.
+    fn stack_of_message(&self) -> usize;
+}
+
+/// A keyed object: a [`Secret`] whose drop also clears the vector registers, and the stack that a message used.
 #[derive(Clone)]
 #[repr(transparent)]
-pub struct SecretKey<T, const STACK: usize>(Secret<T>);
+pub struct SecretKey<T: StackUse>(Secret<T>);
 
-impl<T, const STACK: usize> SecretKey<T, STACK> {
+impl<T: StackUse> SecretKey<T> {
     /// Takes the value.
     #[inline(always)]
     pub const fn new(value: T) -> Self {
@@ -50,7 +98,7 @@ impl<T, const STACK: usize> SecretKey<T, STACK> {
     }
 }
 
-impl<T, const STACK: usize> Deref for SecretKey<T, STACK> {
+impl<T: StackUse> Deref for SecretKey<T> {
     type Target = T;
 
     #[inline(always)]
@@ -59,63 +107,17 @@ impl<T, const STACK: usize> Deref for SecretKey<T, STACK> {
     }
 }
 
-impl<T, const STACK: usize> DerefMut for SecretKey<T, STACK> {
+impl<T: StackUse> DerefMut for SecretKey<T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut T {
         &mut self.0
     }
 }
 
-impl<T, const STACK: usize> Drop for SecretKey<T, STACK> {
+impl<T: StackUse> Drop for SecretKey<T> {
     #[inline]
     fn drop(&mut self) {
-        clear_stack::<STACK>();
+        clear_stack(self.stack_of_message());
         clear_vector_registers();
-    }
-}
-
-/// Zeroes the vector registers that a function need not preserve.
-#[inline(never)]
-fn clear_vector_registers() {
-    #[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(miri)))]
-    {
-        use core::arch::asm;
-
-        // The C library's `memcpy` uses the upper sixteen whatever our back end is.
-        cpufeatures::new!(avx512, "avx512f", "avx512vl");
-        if avx512::get() {
-            // SAFETY: the CPU has AVX-512VL, and every register that is written is declared as clobbered.
-            unsafe {
-                asm!(
-                    ".irp n, 16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31",
-                    "vpxord xmm\\n, xmm\\n, xmm\\n",
-                    ".endr",
-                    clobber_abi("sysv64"),
-                    options(nomem, nostack, preserves_flags),
-                );
-            }
-        }
-        // The upper parts of the lower sixteen are zero already: the compiler clears them after any wide code.
-        // SAFETY: the target has SSE2, and every register that is written is declared as clobbered.
-        unsafe {
-            asm!(
-                ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15",
-                "xorps xmm\\n, xmm\\n",
-                ".endr",
-                clobber_abi("sysv64"),
-                options(nomem, nostack, preserves_flags),
-            );
-        }
-    }
-    #[cfg(all(target_arch = "aarch64", target_feature = "neon", not(miri)))]
-    // SAFETY: the target has NEON, and `clobber_abi` declares all 32 registers, so the compiler saves what it must.
-    unsafe {
-        core::arch::asm!(
-            ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31",
-            "movi v\\n\\().16b, #0",
-            ".endr",
-            clobber_abi("C"),
-            options(nomem, nostack, preserves_flags),
-        );
     }
 }

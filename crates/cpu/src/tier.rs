@@ -16,7 +16,7 @@ pub enum Tier {
 }
 
 impl Tier {
-    const CONFIGURED: Self = if crate::IS_SMALL_DEVICE || cfg!(masked_aead_backend = "portable") {
+    const CONFIGURED: Self = if cfg!(small_device) || cfg!(masked_aead_backend = "portable") {
         Self::Portable
     } else if cfg!(masked_aead_backend = "aesni") {
         Self::AesNi
@@ -35,6 +35,18 @@ impl Tier {
         return Self::CONFIGURED.min(overrides::CEILING.get());
         #[cfg(not(feature = "tiers"))]
         Self::CONFIGURED
+    }
+
+    /// Whether detection may choose the back end of this tier that has this `name`.
+    #[cfg(vectors)]
+    #[inline]
+    pub(crate) fn allows(self, _name: &str) -> bool {
+        // Haswell to Skylake have AVX2 and no SHA-NI. One tier has to stand for them, or their kernels go untested.
+        #[cfg(feature = "tiers")]
+        if _name == "sha-ni" && overrides::CEILING.get() == Self::Avx2 {
+            return false;
+        }
+        self <= Self::ceiling()
     }
 }
 
@@ -55,7 +67,7 @@ impl VectorLatency {
         if let Some(assumed) = overrides::LATENCY.get() {
             return assumed;
         }
-        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+        #[cfg(x86_vectors)]
         {
             // No earlier core has both of these.
             cpufeatures::new!(zen5, "avx512vp2intersect", "avxvnni");
@@ -72,7 +84,7 @@ impl VectorLatency {
 mod overrides {
     use super::{Tier, VectorLatency};
     use core::cell::Cell;
-    use std::vec::Vec;
+    use std::{env, format, vec::Vec};
 
     std::thread_local! {
         pub static CEILING: Cell<Tier> = const { Cell::new(Tier::Avx512) };
@@ -91,11 +103,28 @@ mod overrides {
             result
         }
 
+        /// The tier whose variant has this name.
+        pub fn named(name: &str) -> Option<Self> {
+            Self::ALL.into_iter().find(|tier| format!("{tier:?}") == name)
+        }
+
+        /// The tiers that `MASKED_AEAD_TIERS` names, as in `Avx512 Vaes256`, or else all. An emulator's run thus leaves
+        /// out what the CPU has run already.
+        pub fn tested() -> Vec<Self> {
+            let Ok(names) = env::var("MASKED_AEAD_TIERS") else { return Self::ALL.to_vec() };
+            names.split(' ').map(|name| Self::named(name).expect("the name of a tier")).collect()
+        }
+
         /// Each back end that a scheme's `backend` function can name on this CPU, best first, with a tier that gives it.
         pub fn distinct(backend: fn() -> &'static str) -> Vec<(Self, &'static str)> {
-            let mut tiers = Self::ALL.map(|tier| (tier, tier.limit(backend))).to_vec();
-            tiers.dedup_by_key(|(_, name)| *name);
-            tiers
+            let mut found = Vec::new();
+            for tier in Self::tested() {
+                let name = tier.limit(backend);
+                if found.iter().all(|&(_, known)| known != name) {
+                    found.push((tier, name));
+                }
+            }
+            found
         }
     }
 

@@ -19,15 +19,12 @@ impl Token for Portable {
 }
 
 /// Whether the CPU has all of these features.
-///
-/// On Arm, `cpufeatures` can ask only Linux, Android and Apple's systems. On the others that have a way to ask, the
-/// standard library knows it, and is always there.
-#[allow(unused_macros, reason = "some targets have no token")]
+#[cfg(vectors)]
 macro_rules! has_features {
     ($($feature:tt),+) => {{
-        #[cfg(all(target_arch = "aarch64", any(windows, target_os = "freebsd", target_os = "openbsd")))]
+        #[cfg(arm_asks_std)]
         let found = $(std::arch::is_aarch64_feature_detected!($feature))&&+;
-        #[cfg(not(all(target_arch = "aarch64", any(windows, target_os = "freebsd", target_os = "openbsd"))))]
+        #[cfg(not(arm_asks_std))]
         let found = {
             cpufeatures::new!(features, $($feature),+);
             features::get()
@@ -35,6 +32,9 @@ macro_rules! has_features {
         found
     }};
 }
+
+#[cfg(vectors)]
+pub(crate) use has_features;
 
 /// Declares each token from one list of features, which drives both its detection and its kernels' `target_feature`.
 macro_rules! tokens {
@@ -72,7 +72,7 @@ macro_rules! tokens {
                 /// The proof, if the CPU has the features and the ceiling allows them.
                 #[inline]
                 pub fn detect() -> Option<Self> {
-                    (crate::Tier::ceiling() >= crate::Tier::$tier && has_features!($($feature),+)).then_some(Self(()))
+                    (crate::Tier::$tier.allows($name) && has_features!($($feature),+)).then_some(Self(()))
                 }
             }
 
@@ -93,9 +93,8 @@ macro_rules! tokens {
     };
 }
 
-// Kernels and firmware that turn SSE or NEON off get no back end but the portable one.
 tokens! {
-    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))] {
+    #[cfg(x86_vectors)] {
         AesNi = "aesni", AesNi, ["aes", "pclmulqdq", "ssse3", "sse4.1"];
         ShaNi = "sha-ni", AesNi, ["sha", "ssse3", "sse4.1"];
         Avx2 = "avx2", Avx2, ["avx2", "bmi1", "bmi2", "pclmulqdq"];
@@ -106,7 +105,7 @@ tokens! {
         Vaes512 = "vaes512", Avx512,
             ["aes", "pclmulqdq", "avx2", "bmi2", "vaes", "vpclmulqdq", "avx512f", "avx512vl", "avx512bw"];
     }
-    #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))] {
+    #[cfg(arm_vectors)] {
         Neon = "neon", AesNi, ["neon"];
         NeonClmul = "neon", AesNi, ["neon", "aes"];
         ArmAes = "armv8", AesNi, ["aes"];
@@ -118,7 +117,7 @@ tokens! {
 /// A token proves what a narrower one does, if its features are the other's or imply them. AVX2 implies SSE4.1.
 macro_rules! implies {
     ($($wide:ident => $narrow:ident,)+) => {$(
-        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+        #[cfg(x86_vectors)]
         impl From<$wide> for $narrow {
             #[inline(always)]
             fn from(_: $wide) -> Self {

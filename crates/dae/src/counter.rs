@@ -31,10 +31,9 @@ impl Counter {
 impl Progression for Counter {
     #[inline(always)]
     fn offsets(&self) -> &Offsets {
-        const fn be128(index: u128) -> u128 {
-            Block::from_be(index).le()
-        }
-        const { &Offsets::spanning([be128(1), be128(2), be128(4), be128(8), be128(16)]) }
+        const BASIS: [Block; 5] =
+            [Block::from_be(1), Block::from_be(2), Block::from_be(4), Block::from_be(8), Block::from_be(16)];
+        const { &Offsets::spanning(BASIS) }
     }
 
     #[inline(always)]

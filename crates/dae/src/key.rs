@@ -4,7 +4,9 @@ use crate::{kernels, synthetic::Variant};
 use aes_kernels::{BLOCK_LEN, Block, Forward, Keyed};
 use core::marker::PhantomData;
 use masking::Field;
-use mode::{Authenticate, Buf, Direction, HeaderFirst, InTwoPasses, Job, Mode, Seek, TwoPass, Whole};
+use mode::{
+    Authenticate, Buf, Direction, HeaderFirst, InTwoPasses, Job, Mode, Seek, StackUse, TwoPass, Whole,
+};
 use pauth::{FIRST_STRING, MAX_LEN, Run, Seed};
 
 pub type DaeKey<C, F> = SyntheticKey<C, F, false>;
@@ -73,16 +75,18 @@ impl<C: Forward, F: Field, const HAS_HEADERS: bool> SyntheticKey<C, F, HAS_HEADE
     }
 }
 
+impl<C, F, const HAS_HEADERS: bool> StackUse for SyntheticKey<C, F, HAS_HEADERS> {
+    #[inline]
+    fn stack_of_message(&self) -> usize {
+        self.cipher.stack_of_message()
+    }
+}
+
 impl<C: Forward, F: Field, const HAS_HEADERS: bool> Mode for SyntheticKey<C, F, HAS_HEADERS> {
     type State<'a> = Staged;
     type Tag = [u8; 16];
     const MAX_MESSAGE: u64 = MAX_LEN;
     const MAX_HEADER: u64 = if HAS_HEADERS { MAX_LEN } else { 0 };
-
-    #[inline]
-    fn start(&self, nonce: &[u8], header: &[u8]) -> Staged {
-        self.start_with_headers(nonce, &[header])
-    }
 }
 
 impl<C: Forward, F: Field, const HAS_HEADERS: bool> Whole for SyntheticKey<C, F, HAS_HEADERS> {
@@ -105,8 +109,14 @@ impl<C: Forward, F: Field, const HAS_HEADERS: bool> Whole for SyntheticKey<C, F,
     }
 
     #[inline]
-    fn has_lanes(&self) -> bool {
+    fn gains_from_batch(&self) -> bool {
         true
+    }
+
+    #[inline]
+    fn stack_of_batch(&self) -> usize {
+        const CALLS_THAT_WAIT: usize = 1 << 10;
+        self.stack_of_message() + CALLS_THAT_WAIT
     }
 
     #[inline]
@@ -121,6 +131,11 @@ impl<C: Forward, F: Field, const HAS_HEADERS: bool> HeaderFirst for SyntheticKey
 
     fn start_header<'a>(&self, nonce: &[u8], _: u64) -> Self::State<'a> {
         self.start_after(1, nonce)
+    }
+
+    #[inline]
+    fn start_with_header<'a>(&self, nonce: &[u8], header: &[u8]) -> Self::State<'a> {
+        self.start_with_headers(nonce, &[header])
     }
 
     fn header_chunks(&self, state: &mut Staged, chunks: &[u8]) {

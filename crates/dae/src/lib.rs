@@ -3,10 +3,10 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 
+mod batches;
 mod counter;
 mod kernels;
 mod key;
-mod stages;
 mod synthetic;
 mod types;
 

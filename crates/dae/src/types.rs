@@ -6,7 +6,7 @@ use aead::{
     array::ArraySize,
     consts::{U0, U16},
 };
-use aes_kernels::{Block, CLEARED_STACK, Forward, Keyed};
+use aes_kernels::{Block, Forward, Keyed};
 use core::marker::PhantomData;
 use masking::{Field, Type0};
 use mode::SecretKey;
@@ -14,13 +14,13 @@ use pauth::MAX_STRINGS;
 
 /// Deterministic encryption with no nonce and no associated data. It shows only whether two messages were equal.
 #[derive(Clone)]
-pub struct Dae<C, F: Field = Type0>(SecretKey<DaeKey<C, F>, CLEARED_STACK>);
+pub struct Dae<C, F: Field = Type0>(SecretKey<DaeKey<C, F>>);
 
 /// Deterministic encryption with associated data, and a nonce of any size, even 0. A repeated nonce shows only whether
 /// two inputs were equal.
 #[derive(Clone)]
 pub struct Daead<C, NonceSize: ArraySize = U16, F: Field = Type0>(
-    SecretKey<DaeadKey<C, F>, CLEARED_STACK>,
+    SecretKey<DaeadKey<C, F>>,
     PhantomData<fn() -> NonceSize>,
 );
 

@@ -60,11 +60,11 @@ impl<const ROUNDS: usize> AesRounds<ROUNDS> {
     const CHUNK_BLOCKS: u64 = (1 << Self::COUNTER_BITS) / ROLES;
 
     const OFFSETS: &Offsets = &Offsets::spanning([
-        Self::counter(1, Role::WholeBlock).le(),
-        Self::counter(2, Role::WholeBlock).le(),
-        Self::counter(4, Role::WholeBlock).le(),
-        Self::counter(8, Role::WholeBlock).le(),
-        Self::counter(16, Role::WholeBlock).le(),
+        Self::counter(1, Role::WholeBlock),
+        Self::counter(2, Role::WholeBlock),
+        Self::counter(4, Role::WholeBlock),
+        Self::counter(8, Role::WholeBlock),
+        Self::counter(16, Role::WholeBlock),
     ]);
 
     /// v = (4·`index` + `role`) mod 4W, repeated across a block.
@@ -76,19 +76,20 @@ impl<const ROUNDS: usize> AesRounds<ROUNDS> {
         Block::from_le(half << 64 | half)
     }
 
-    /// aes1 or aes2, from F ^ v, and then H for the header.
+    /// aes1 or aes2, from F ^ v, and then H for the header, and `addend`.
     #[inline(always)]
     fn hash<C: Cipher, const N: usize>(
         &self,
         cipher: C,
         part: Part,
         mut states: [C::Vector; N],
+        addend: C::Vector,
     ) -> [C::Vector; N] {
         if ROUNDS == 2 {
             states = cipher.round(states, cipher.splat(self.round_key));
         }
         let offset = if part == Part::Header { self.header_offset } else { Block::ZERO };
-        cipher.round(states, cipher.splat(offset))
+        cipher.round(states, cipher.splat(offset) ^ addend)
     }
 }
 
@@ -130,7 +131,7 @@ impl<const ROUNDS: usize> Generator for AesRounds<ROUNDS> {
         // Block W still belongs to the first chunk, but what follows it does not: see `docs/spec/errata.md`.
         let blocks_before = if role == Role::WholeBlock { index - 1 } else { index };
         let input = cursor.key_of(cipher, blocks_before / Self::CHUNK_BLOCKS) ^ Self::counter(index, role);
-        cipher.first(self.hash(cipher, part, [cipher.splat(input)])[0])
+        cipher.first(self.hash(cipher, part, [cipher.splat(input)], cipher.splat(Block::ZERO))[0])
     }
 }
 
@@ -172,8 +173,15 @@ impl<const ROUNDS: usize> Progression for Counting<'_, ROUNDS> {
         Crossing { last, next: self.base(cipher, done) }
     }
 
+    const HASHES: bool = true;
+
     #[inline(always)]
-    fn finish<C: Cipher, const N: usize>(&self, cipher: C, values: [C::Vector; N]) -> [C::Vector; N] {
-        self.key.hash(cipher, self.part, values)
+    fn hash<C: Cipher, const N: usize>(
+        &self,
+        cipher: C,
+        values: [C::Vector; N],
+        addend: C::Vector,
+    ) -> [C::Vector; N] {
+        self.key.hash(cipher, self.part, values, addend)
     }
 }

@@ -127,15 +127,21 @@ struct OneByOne<'a, G: MaskGenerator> {
 
 impl<C: Cipher, G: MaskGenerator> Masks<C> for OneByOne<'_, G> {
     type Window = ();
+    type Seed = [C::Vector; STRIDE];
 
     #[inline(always)]
     fn window(&self, _: C) {}
 
     #[inline(always)]
-    fn stride(&mut self, cipher: C, (): &mut ()) -> [C::Vector; STRIDE] {
+    fn stride(&self, _: C, masks: Self::Seed) -> Self::Seed {
+        masks
+    }
+
+    #[inline(always)]
+    fn seed(&mut self, cipher: C, (): &mut (), addend: C::Vector) -> [C::Vector; STRIDE] {
         let mut masks = [cipher.splat(Block::ZERO); STRIDE];
         for mask in &mut masks {
-            *mask = self.vector(cipher, C::BLOCKS).0;
+            *mask = self.vector(cipher, C::BLOCKS).0 ^ addend;
         }
         masks
     }

@@ -2,16 +2,16 @@
 //!
 //! An [`Engine`] hides the cipher's type and the key's size, so for our three generators these functions are not
 //! generic. They are compiled here, once, with this crate's optimisation level and not the user's. Each picks the back
-//! end, and runs one function of `offset_codebook.rs` or `stages.rs` in it.
+//! end, and runs one function of `offset_codebook.rs` or `batches.rs` in it.
 
 use crate::{
     aes_rounds::AesRounds,
+    batches,
     generator::{Generator, Sizes},
     ocb3_masks::Ocb3Masks,
     offset_codebook::{self, State},
-    stages,
 };
-use aes_kernels::{Engine, dispatch};
+use aes_kernels::{Engine, with_cipher};
 use mode::{Buf, Direction, Job};
 
 /// A generator's entries.
@@ -37,55 +37,55 @@ pub trait Entries: Generator {
 }
 
 /// The bodies of the entries. Default methods would be shorter, but those are compiled only where they are used.
-macro_rules! entries {
+macro_rules! generator_entries {
     () => {
         #[inline(never)]
         fn new(engine: Engine<'_>, sizes: Sizes) -> Self {
-            dispatch!(engine, |cipher| Self::derive(cipher, sizes))
+            with_cipher!(engine, |cipher| Self::derive(cipher, sizes))
         }
 
         #[inline(never)]
         fn seal_whole(&self, engine: Engine<'_>, job: &mut Job<'_>) -> [u8; 16] {
-            dispatch!(engine, |cipher| offset_codebook::whole(cipher, self, Direction::Seal, job).bytes())
+            with_cipher!(engine, |cipher| offset_codebook::whole(cipher, self, Direction::Seal, job).bytes())
         }
 
         #[inline(never)]
         fn open_whole(&self, engine: Engine<'_>, job: &mut Job<'_>) -> [u8; 16] {
-            dispatch!(engine, |cipher| offset_codebook::whole(cipher, self, Direction::Open, job).bytes())
+            with_cipher!(engine, |cipher| offset_codebook::whole(cipher, self, Direction::Open, job).bytes())
         }
 
         #[inline(never)]
         fn start(&self, engine: Engine<'_>, nonce: &[u8]) -> State<Self> {
-            dispatch!(engine, |cipher| State::new(self.cursor(cipher, nonce)))
+            with_cipher!(engine, |cipher| State::new(self.cursor(cipher, nonce)))
         }
 
         #[inline(never)]
         fn absorb(&self, engine: Engine<'_>, state: &mut State<Self>, blocks: &[u8]) {
-            dispatch!(engine, |cipher| state.absorb(cipher, self, blocks))
+            with_cipher!(engine, |cipher| state.absorb(cipher, self, blocks))
         }
 
         #[inline(never)]
         fn end_header(&self, engine: Engine<'_>, state: &mut State<Self>, rest: &[u8]) {
-            dispatch!(engine, |cipher| state.end_header(cipher, self, rest))
+            with_cipher!(engine, |cipher| state.end_header(cipher, self, rest))
         }
 
         #[inline(never)]
         fn seal(&self, engine: Engine<'_>, state: &mut State<Self>, buffer: &mut Buf<'_, '_>) {
-            dispatch!(engine, |cipher| state.crypt(cipher, self, Direction::Seal, buffer.reborrow()))
+            with_cipher!(engine, |cipher| state.crypt(cipher, self, Direction::Seal, buffer.reborrow()))
         }
 
         #[inline(never)]
         fn open(&self, engine: Engine<'_>, state: &mut State<Self>, buffer: &mut Buf<'_, '_>) {
-            dispatch!(engine, |cipher| state.crypt(cipher, self, Direction::Open, buffer.reborrow()))
+            with_cipher!(engine, |cipher| state.crypt(cipher, self, Direction::Open, buffer.reborrow()))
         }
 
         #[inline(never)]
         fn tag(&self, engine: Engine<'_>, state: &mut State<Self>) -> [u8; 16] {
-            dispatch!(engine, |cipher| state.tag(cipher, self).bytes())
+            with_cipher!(engine, |cipher| state.tag(cipher, self).bytes())
         }
     };
     (with batches) => {
-        entries!();
+        generator_entries!();
 
         const HAS_BATCH: bool = true;
 
@@ -98,25 +98,25 @@ macro_rules! entries {
             tags: &mut [[u8; 16]],
         ) {
             // The direction is tested for each packet, which costs less than a second copy of the code.
-            dispatch!(engine, |cipher| stages::batch(cipher, self, direction, jobs, tags))
+            with_cipher!(engine, |cipher| batches::batch(cipher, self, direction, jobs, tags))
         }
     };
 }
 
 impl Entries for Ocb3Masks {
-    entries!(with batches);
+    generator_entries!(with batches);
 }
 
 impl Entries for AesRounds<1> {
-    entries!(with batches);
+    generator_entries!(with batches);
 }
 
 impl Entries for AesRounds<2> {
-    entries!(with batches);
+    generator_entries!(with batches);
 }
 
 /// These alone stay generic, and are compiled in the user's crate.
 #[cfg(feature = "hazmat")]
 impl<G: crate::custom::MaskGenerator> Entries for crate::custom::Custom<G> {
-    entries!();
+    generator_entries!();
 }

@@ -2,7 +2,9 @@
 
 use crate::{generator::Sizes, kernels::Entries, offset_codebook::State};
 use aes_kernels::{BLOCK_LEN, Block, Forward, Invertible, Keyed};
-use mode::{Buf, Crypt, Direction, HeaderFirst, InOnePass, Job, LastChunk, Mode, OnePass, Seek, Whole};
+use mode::{
+    Buf, Crypt, Direction, HeaderFirst, InOnePass, Job, LastChunk, Mode, OnePass, Seek, StackUse, Whole,
+};
 
 #[derive(Clone)]
 pub struct GocbKey<C, G> {
@@ -23,17 +25,17 @@ impl<C: Forward, G: Entries> GocbKey<C, G> {
     }
 }
 
+impl<C, G> StackUse for GocbKey<C, G> {
+    #[inline]
+    fn stack_of_message(&self) -> usize {
+        self.cipher.stack_of_message()
+    }
+}
+
 impl<C: Forward, G: Entries> Mode for GocbKey<C, G> {
     type State<'a> = State<G>;
     type Tag = [u8; 16];
     const MAX_MESSAGE: u64 = G::MAX_LEN;
-
-    #[inline]
-    fn start(&self, nonce: &[u8], header: &[u8]) -> State<G> {
-        let mut state = self.start_header(nonce, 0);
-        self.header_end(&mut state, header);
-        state
-    }
 }
 
 impl<C: Invertible, G: Entries> Whole for GocbKey<C, G> {
@@ -48,7 +50,7 @@ impl<C: Invertible, G: Entries> Whole for GocbKey<C, G> {
     }
 
     #[inline]
-    fn has_lanes(&self) -> bool {
+    fn gains_from_batch(&self) -> bool {
         G::HAS_BATCH
     }
 

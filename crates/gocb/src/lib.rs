@@ -4,6 +4,7 @@
 #![forbid(unsafe_code)]
 
 mod aes_rounds;
+mod batches;
 #[cfg(feature = "hazmat")]
 mod custom;
 mod generator;
@@ -13,7 +14,6 @@ mod ocb3_masks;
 mod offset_codebook;
 #[cfg(feature = "hazmat")]
 mod reassembler;
-mod stages;
 mod types;
 
 #[doc(no_inline)]

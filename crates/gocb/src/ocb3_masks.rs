@@ -13,8 +13,8 @@ use aes_kernels::{
 };
 use masking::{Be128, Double, gray};
 
-/// The L_i in the table: enough for every step within 256 KiB. Rarer steps take a product, which keeps key setup short.
-const TABULATED: usize = 14;
+/// The steps between runs that are in the table: seven of every eight. The others take a product, which keeps a key small.
+const TABULATED: usize = 3;
 
 /// The nonce's last six bits, "bottom", choose a shift of the stretch and do not go through the cipher (section 4.2).
 const BOTTOM: u8 = 0b11_1111;
@@ -22,14 +22,14 @@ const BOTTOM: u8 = 0b11_1111;
 /// What comes from the key (section 4.1).
 #[derive(Clone)]
 pub struct Ocb3Masks {
-    /// 4·gray(i)·L_* for i under 32.
+    /// 4·gray(i)·L_* for small i.
     offsets: Offsets,
     /// L_* = E(zeros).
     l_star: Block,
     /// L_$ = 2·L_*.
     l_dollar: Block,
-    /// L_i = 2^(i + 2)·L_*.
-    l: [Block; TABULATED],
+    /// From the base of a run to that of the next, if that follows 32, 64 or 128 blocks or an odd multiple.
+    steps: [Block; TABULATED],
     /// The RFC's Nonce without N: the tag's length in its top seven bits, and a one bit before N's place.
     nonce_frame: Block,
 }
@@ -38,7 +38,7 @@ impl Ocb3Masks {
     /// 4·gray(`index`)·L_*, for a multiple of 32.
     #[inline(always)]
     fn far_offset<C: Cipher>(&self, cipher: C, index: u64) -> Block {
-        if index == 0 { Block::ZERO } else { cipher.times(self.l[0], gray(index)) }
+        if index == 0 { Block::ZERO } else { cipher.times(self.offsets.at(1), gray(index)) }
     }
 }
 
@@ -58,23 +58,30 @@ impl Generator for Ocb3Masks {
         let l_star = cipher.encrypt(Block::ZERO);
         let mut multiple = Be128::from_bytes(l_star.bytes()).double();
         let l_dollar = Block::new(*multiple.bytes());
-        let mut l = [Block::ZERO; TABULATED];
+        // L_i = 2^(i + 2)·L_*.
+        let mut l = [Block::ZERO; RUN_BITS + TABULATED];
         for l_i in &mut l {
             multiple = multiple.double();
             *l_i = Block::new(*multiple.bytes());
         }
 
         // gray(1) = 1, and otherwise gray(2^k) = 2^k + 2^(k - 1).
-        let mut basis = [l[0].le(); RUN_BITS];
+        let mut basis = [l[0]; RUN_BITS];
         for k in 1..RUN_BITS {
-            basis[k] = (l[k] ^ l[k - 1]).le();
+            basis[k] = l[k] ^ l[k - 1];
+        }
+
+        // The RFC's step L_ntz follows block 31 of a run, and gray(31) = 16.
+        let mut steps = [l[RUN_BITS - 1]; TABULATED];
+        for (step, &l_ntz) in steps.iter_mut().zip(&l[RUN_BITS..]) {
+            *step ^= l_ntz;
         }
 
         let mut nonce_frame = [0; BLOCK_LEN];
         nonce_frame[0] = (8 * sizes.tag % 128) as u8 * 2;
         nonce_frame[BLOCK_LEN - 1 - sizes.nonce] |= 1;
 
-        Self { offsets: Offsets::spanning(basis), l_star, l_dollar, l, nonce_frame: nonce_frame.into() }
+        Self { offsets: Offsets::spanning(basis), l_star, l_dollar, steps, nonce_frame: nonce_frame.into() }
     }
 
     #[inline(always)]
@@ -143,11 +150,9 @@ impl Progression for GrayCode<'_> {
     /// The RFC's own step, from block `done` - 1. Block `done` then has offset zero, so its mask is the next base.
     #[inline(always)]
     fn cross<C: Cipher>(&mut self, cipher: C, base: Block, done: u64) -> Crossing {
-        let ntz = done.trailing_zeros() as usize;
-        let next = if ntz < TABULATED {
-            base ^ self.key.offsets.at(RUN as u64 - 1) ^ self.key.l[ntz]
-        } else {
-            self.base(cipher, done)
+        let next = match self.key.steps.get(done.trailing_zeros() as usize - RUN_BITS) {
+            Some(&step) => base ^ step,
+            None => self.base(cipher, done),
         };
         Crossing { last: next, next }
     }

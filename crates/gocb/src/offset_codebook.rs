@@ -9,19 +9,17 @@ use cpu::bytes::take;
 use mode::{Buf, Direction, Job};
 
 /// Seals or opens a whole message, and returns its tag (sections 4.2 and 4.3).
-#[inline(always)]
+#[cfg_attr(favours_speed, inline(always))]
 pub fn whole<C: Cipher, G: Generator>(
     cipher: C,
     generator: &G,
     direction: Direction,
     job: &mut Job<'_>,
 ) -> Block {
-    cpu::subroutine!({
-        let mut state = State::new(generator.cursor(cipher, job.nonce));
-        state.end_header(cipher, generator, job.header);
-        state.crypt(cipher, generator, direction, job.buffer.reborrow());
-        state.tag(cipher, generator)
-    })
+    let mut state = State::new(generator.cursor(cipher, job.nonce));
+    state.end_header(cipher, generator, job.header);
+    state.crypt(cipher, generator, direction, job.buffer.reborrow());
+    state.tag(cipher, generator)
 }
 
 /// A message in progress.

@@ -110,9 +110,10 @@ impl<C: Invertible, G: Entries, N: NonceSizes, T: TagSizes> Gocb<C, G, N, T> {
         associated_data: &[u8],
         message_len: u64,
     ) -> Result<Reassembler<'_, Self>> {
+        let _dit = mode::Dit::set();
         one_call::check_lengths::<GocbKey<C, G>>(associated_data.len(), 0)?;
         one_call::advance(message_len, 0, G::MAX_LEN)?;
-        let state = self.0.start(nonce, associated_data);
+        let state = mode::Begin::start(&*self.0, nonce, associated_data);
         let received = Runs { runs: [[0; 2]; MAX_RUNS], len: 0 };
         Ok(Reassembler(Secret::new(Progress { key: &*self.0, state, message_len, received })))
     }
@@ -131,6 +132,7 @@ impl<C: Invertible, G: Entries, N: NonceSizes, T: TagSizes> Reassembler<'_, Gocb
         offset: u64,
         buffer: &mut [u8],
     ) -> core::result::Result<(), RangeError> {
+        let _dit = mode::Dit::set();
         let Progress { key, state, message_len, received } = &mut *self.0;
         mode::split_range::<GocbKey<C, G>>(offset, buffer, *message_len).or(Err(RangeError::Misplaced))?;
         if !buffer.is_empty() {
@@ -152,6 +154,7 @@ impl<C: Invertible, G: Entries, N: NonceSizes, T: TagSizes> Reassembler<'_, Gocb
     /// # Errors
     /// A range is missing, or the tag is wrong. Destroy all the plaintext.
     pub fn finish(mut self, tag: &Tag<Gocb<C, G, N, T>>) -> Result<()> {
+        let _dit = mode::Dit::set();
         if !self.is_complete() {
             return Err(Error);
         }

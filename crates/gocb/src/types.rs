@@ -2,14 +2,14 @@
 
 use crate::{aes_rounds::AesRounds, generator::Sizes, kernels::Entries, key::GocbKey, ocb3_masks::Ocb3Masks};
 use aead::{
-    AeadCore, Key, KeyInit, KeySizeUser, Nonce, Result, Tag, TagPosition,
+    AeadCore, KeyInit, KeySizeUser, Nonce, Result, Tag, TagPosition,
     consts::{U12, U16},
     inout::InOutBuf,
 };
-use aes_kernels::{CLEARED_STACK, Forward, Invertible, Keyed};
+use aes_kernels::{Forward, Invertible, Keyed};
 use core::marker::PhantomData;
 use cpu::without_residue;
-use mode::{Job, SecretKey, one_call};
+use mode::{SecretKey, one_call};
 
 mode::sizes! {
     /// OCB3's nonce sizes: 6 to 15 bytes. Sealed.
@@ -23,7 +23,7 @@ mode::sizes! {
 /// The mode over the mask generator `G`, with nonces of `N` bytes. Name it through [`Ocb3`], [`Gocb1`] or [`Gocb2`].
 #[derive(Clone)]
 pub struct Gocb<C, G: Entries, N: NonceSizes, T: TagSizes>(
-    pub(crate) SecretKey<GocbKey<C, G>, CLEARED_STACK>,
+    pub(crate) SecretKey<GocbKey<C, G>>,
     PhantomData<fn() -> (N, T)>,
 );
 
@@ -61,18 +61,13 @@ impl<C: KeySizeUser, G: Entries, N: NonceSizes, T: TagSizes> KeySizeUser for Goc
 }
 
 impl<C: Forward + KeyInit, G: Entries, N: NonceSizes, T: TagSizes> KeyInit for Gocb<C, G, N, T> {
-    #[inline]
-    fn new(key: &Key<Self>) -> Self {
-        without_residue::<_, CLEARED_STACK>(|| Self::with_cipher(Keyed::new(key)))
-    }
-
-    mode::new_from_slice!(CLEARED_STACK);
+    mode::key_init!(stack: aes_kernels::stack_of_setup::<C>(), |key| Self::with_cipher(Keyed::new(key)));
 }
 
 /// Runs on the cipher's own code, even for AES. [`KeyInit::new`] is faster.
 impl<C: Forward, G: Entries, N: NonceSizes, T: TagSizes> From<C> for Gocb<C, G, N, T> {
     fn from(cipher: C) -> Self {
-        without_residue::<_, CLEARED_STACK>(|| Self::with_cipher(cipher.into()))
+        without_residue(aes_kernels::OWN_CIPHER_STACK, || Self::with_cipher(cipher.into()))
     }
 }
 
@@ -110,9 +105,7 @@ impl<C: Forward, G: Entries, N: NonceSizes, T: TagSizes> Gocb<C, G, N, T> {
         associated_data: &[u8],
         buffer: InOutBuf<'_, '_, u8>,
     ) -> Result<Tag<Self>> {
-        one_call::check_lengths::<GocbKey<C, G>>(associated_data.len(), buffer.len())?;
-        let job = &mut Job { nonce, header: associated_data, buffer, received_tag: &[] };
-        Ok(one_call::truncate(self.0.seal_forward(job)))
+        one_call::seal::<GocbKey<C, G>, _>(nonce, associated_data, buffer, |job| self.0.seal_forward(job))
     }
 }
 

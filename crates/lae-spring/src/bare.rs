@@ -5,7 +5,7 @@ use crate::{
     expansion::{Expanded, Source, constructors},
     spring::{CounterKey, KEY_LEN},
 };
-use mode::{Secret, one_call};
+use mode::{Dit, Secret, SecretKey, one_call};
 
 /// The blocks that are converted at a time.
 const BATCH: usize = 64;
@@ -22,8 +22,7 @@ const BATCH: usize = 64;
 /// assert_eq!(outputs[2], spring.evaluate(&3u128.to_be_bytes()));
 /// # Ok::<(), lae_spring::Error>(())
 /// ```
-#[derive(Clone)]
-pub struct Spring(Secret<CounterKey>);
+pub struct Spring(SecretKey<CounterKey>);
 
 impl Expanded for CounterKey {
     const LABEL: &[u8; 4] = b"SPRG";
@@ -35,17 +34,19 @@ impl Expanded for CounterKey {
     }
 }
 
-constructors!(impl[] Spring, CounterKey, Self(Secret::new(CounterKey::BLANK)), |this| this.0);
+constructors!(impl[] Spring, CounterKey, Self(SecretKey::new(CounterKey::BLANK)), |this| this.0);
 mode::opaque!(impl[] Spring, named "Spring");
 
 impl Spring {
     /// The output for one input, which may be secret.
     pub fn evaluate(&self, input: &[u8; 16]) -> [u8; 16] {
+        let _dit = Dit::set();
         self.0.key.evaluate(u128::from_be_bytes(*input)).to_be_bytes()
     }
 
     /// Replaces each input, which may be secret, with its output. That is faster than one by one.
     pub fn evaluate_each(&self, blocks: &mut [[u8; 16]]) {
+        let _dit = Dit::set();
         let mut integers = Secret::new([0; BATCH]);
         for batch in blocks.chunks_mut(BATCH) {
             let integers = &mut integers[..batch.len()];
@@ -68,6 +69,7 @@ impl Spring {
         first: u32,
         outputs: &mut [[u8; 16]],
     ) -> aead::Result<()> {
+        let _dit = Dit::set();
         one_call::advance(first.into(), outputs.len(), 1 << 32)?;
         self.0.evaluate(&Secret::new(self.0.prefix(nonce_block(prefix))), first.into(), outputs);
         outputs.iter_mut().for_each(|output| output.reverse());

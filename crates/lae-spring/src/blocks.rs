@@ -25,11 +25,11 @@ pub fn unpack(bytes: &[u8]) -> [u128; 8] {
         filled
     });
     let mut words = [u128::from_be_bytes(*chunk.last_chunk().expect("a chunk is longer")) << 8; 8];
-    cpu::unrolled!(for index in 0..7 {
+    cpu::unroll!(7, |index| {
         words[index] = u128::from_be_bytes(*array_at(chunk, 16 * index));
     });
     let mut blocks = [words[0] & !1; 8];
-    cpu::unrolled!(for before in 0..7 {
+    cpu::unroll!(7, |before| {
         // Block i starts i bits before word i.
         let index = before + 1;
         blocks[index] = (words[before] << (128 - index) | words[index] >> index) & !1;
@@ -42,7 +42,7 @@ pub fn unpack(bytes: &[u8]) -> [u128; 8] {
 #[inline(always)]
 fn packed_words(blocks: &[u128; 8]) -> [(usize, u128); 8] {
     let mut words = [(CHUNK_LEN - 16, blocks[7] >> 1); 8];
-    cpu::unrolled!(for index in 0..7 {
+    cpu::unroll!(7, |index| {
         words[index + 1] = (16 * index, blocks[index] << index | blocks[index + 1] >> (127 - index));
     });
     words
@@ -53,7 +53,7 @@ fn packed_words(blocks: &[u128; 8]) -> [(usize, u128); 8] {
 pub fn pack(blocks: &[u128; 8]) -> Chunk {
     let words = packed_words(blocks);
     let mut chunk = [0; CHUNK_LEN];
-    cpu::unrolled!(for index in 0..8 {
+    cpu::unroll!(8, |index| {
         let (offset, word) = words[index];
         *array_at_mut(&mut chunk, offset) = word.to_be_bytes();
     });
@@ -65,11 +65,11 @@ pub fn pack(blocks: &[u128; 8]) -> Chunk {
 pub fn xor_packed(blocks: &[u128; 8], mut chunk: Buf<'_, '_>) {
     let mut words = packed_words(blocks);
     // All is read before any is written, since two of the words overlap.
-    cpu::unrolled!(for index in 0..8 {
+    cpu::unroll!(8, |index| {
         let (offset, word) = &mut words[index];
         *word ^= u128::from_be_bytes(*array_at(chunk.get_in(), *offset));
     });
-    cpu::unrolled!(for index in 0..8 {
+    cpu::unroll!(8, |index| {
         let (offset, word) = words[index];
         *array_at_mut(chunk.get_out(), offset) = word.to_be_bytes();
     });

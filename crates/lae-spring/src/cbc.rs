@@ -6,7 +6,7 @@ use crate::{
     limits::MAX_MESSAGE,
     spring::{ELEMENT_LEN, KEY_LEN, Key},
 };
-use mode::{Authenticate, Mode, Secret};
+use mode::{AsMac, Authenticate, Mode, Secret};
 
 impl Key {
     /// Y before the header's first block.
@@ -27,7 +27,7 @@ impl Key {
 }
 
 /// K2 and K3.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub struct CbcMac {
     pub(crate) key: Key,
     last_mask: u128,
@@ -60,11 +60,11 @@ impl Mode for CbcMac {
     type State<'a> = u128;
     type Tag = [u8; 16];
     const MAX_MESSAGE: u64 = MAX_MESSAGE;
+}
 
-    fn start(&self, nonce: &[u8], header: &[u8]) -> u128 {
-        let mut y = self.key.start_chain(nonce, header.len() as u64);
-        self.key.chain(&mut y, header);
-        y
+impl AsMac for CbcMac {
+    fn start_mac(&self) -> u128 {
+        self.key.start_chain(&[0; 12], 0)
     }
 }
 

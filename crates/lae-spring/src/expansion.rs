@@ -3,8 +3,10 @@
 use blake2::{Blake2b512, Digest};
 use mode::Secret;
 
-/// The stack that filling a key takes in an optimised build, and so must clear.
-pub const FILL_STACK: usize = 8 << 10;
+/// How far below its caller the filling of a key goes, in an optimised build.
+pub const STACK_OF_FILL: usize = 8 << 10;
+/// The same for one message. The drop that clears it must itself fit the README's 16 KiB.
+pub const STACK_OF_MESSAGE: usize = if cfg!(vectors) { 10 << 10 } else { 14 << 10 };
 
 /// An expanded key, read from its start.
 pub enum Source<'a> {
@@ -64,18 +66,36 @@ pub trait Expanded {
 /// The constructors of a public type `$type`, which wraps `$key` in its first field. `$blank` is one with a blank key.
 macro_rules! constructors {
     (impl[$($generics:tt)*] $type:ty, $key:ty, $blank:expr, |$this:ident| $key_of:expr) => {
+        impl mode::StackUse for $key {
+            #[inline]
+            fn stack_of_message(&self) -> usize {
+                $crate::expansion::STACK_OF_MESSAGE
+            }
+        }
+
+        /// In place too, since a derived one would leave a copy on the stack.
+        impl<$($generics)*> Clone for $type {
+            fn clone(&self) -> Self {
+                cpu::in_final_place(|slot| {
+                    let this = slot.write(Self::BLANK);
+                    (*this.0).clone_from(&self.0);
+                    this
+                })
+            }
+        }
+
         impl<$($generics)*> aead::KeySizeUser for $type {
             type KeySize = aead::consts::U32;
         }
 
         impl<$($generics)*> aead::KeyInit for $type {
             fn new(key: &aead::Key<Self>) -> Self {
-                Self::build(Source::derived(<$key>::LABEL, key), |this| this)
+                Self::build(Source::derived(<$key>::LABEL, key))
             }
 
             fn new_from_slice(key: &[u8]) -> Result<Self, digest::InvalidLength> {
                 let key: &aead::Key<Self> = key.try_into().or(Err(digest::InvalidLength))?;
-                Self::build(Source::derived(<$key>::LABEL, key), Ok)
+                Self::build_ok(Source::derived(<$key>::LABEL, key))
             }
         }
 
@@ -87,17 +107,25 @@ macro_rules! constructors {
 
             fn fill(&mut self, mut source: Source<'_>) {
                 let $this = self;
-                cpu::without_residue::<_, { $crate::expansion::FILL_STACK }>(|| $key_of.fill(&mut source));
+                cpu::without_residue($crate::expansion::STACK_OF_FILL, || $key_of.fill(&mut source));
             }
 
-            /// Fills one copy on the stack, which is cleared once it has been moved to the caller. `wrap` is applied
-            /// here, so that a `Result` costs no further copy.
             #[inline(always)]
-            fn build<R>(source: Source<'_>, wrap: impl FnOnce(Self) -> R) -> R {
-                cpu::without_residue::<_, { size_of::<$key>() + $crate::expansion::FILL_STACK }>(|| {
-                    let mut this = Self::BLANK;
+            fn build(source: Source<'_>) -> Self {
+                cpu::in_final_place(|slot| {
+                    let this = slot.write(Self::BLANK);
                     this.fill(source);
-                    wrap(this)
+                    this
+                })
+            }
+
+            /// The `Result` is made in place too, since wrapping the key afterwards would copy it.
+            #[inline(always)]
+            fn build_ok(source: Source<'_>) -> Result<Self, digest::InvalidLength> {
+                cpu::in_final_place(|slot| {
+                    let result = slot.write(const { Ok(Self::BLANK) });
+                    result.as_mut().expect("just set").fill(source);
+                    result
                 })
             }
 
@@ -117,7 +145,7 @@ macro_rules! constructors {
                 if bytes.len() != Self::EXPANDED_KEY_LEN {
                     return Err(digest::InvalidLength);
                 }
-                Self::build(Source::Given(bytes), Ok)
+                Self::build_ok(Source::Given(bytes))
             }
         }
     };

@@ -13,7 +13,7 @@ use polyval::{Polyval, universal_hash::UniversalHash};
 /// x^128 in the hash's field.
 const WRAP: u128 = 1 << 127 | 1 << 126 | 1 << 121 | 1;
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub struct Lae2 {
     counter: CounterKey,
     /// K2·x^128, since each of POLYVAL's products divides by x^128.
@@ -72,7 +72,7 @@ impl Lae2 {
             for (blocks, chunk) in blocks.iter_mut().zip(run.chunks(CHUNK_LEN)) {
                 let mut unpacked = unpack(chunk);
                 unpacked[0] ^= core::mem::take(y);
-                cpu::unrolled!(for index in 0..8 {
+                cpu::unroll!(8, |index| {
                     blocks[index].0 = unpacked[index].to_le_bytes();
                 });
             }

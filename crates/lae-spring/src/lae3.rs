@@ -27,7 +27,7 @@ mod role {
 /// The pairs in a chunk.
 const PAIRS: usize = 4;
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub struct Lae3(Key);
 
 #[derive(Clone)]

@@ -16,22 +16,16 @@ macro_rules! impl_mode {
             type Tag = [u8; 16];
             const MAX_MESSAGE: u64 = $crate::limits::MAX_MESSAGE;
             const MAX_HEADER: u64 = $crate::limits::MAX_HEADER;
-
-            fn start(&self, nonce: &[u8], header: &[u8]) -> $state {
-                let mut state = self.start_header(nonce, header.len() as u64);
-                self.header_end(&mut state, header);
-                state
-            }
         }
 
         impl mode::Whole for $scheme {
             fn seal_whole(&self, job: &mut mode::Job<'_>) -> [u8; 16] {
-                let state = &mut mode::Secret::new(mode::Mode::start(self, job.nonce, job.header));
+                let state = &mut mode::Secret::new(self.start_with_header(job.nonce, job.header));
                 self.seal(state, job.buffer.reborrow())
             }
 
             fn open_whole(&self, job: &mut mode::Job<'_>) -> [u8; 16] {
-                let state = &mut mode::Secret::new(mode::Mode::start(self, job.nonce, job.header));
+                let state = &mut mode::Secret::new(self.start_with_header(job.nonce, job.header));
                 self.open(state, job.buffer.reborrow(), job.received_tag)
             }
         }

@@ -33,7 +33,7 @@ impl Stream {
         self.len += slab.len() as u64;
         for outputs in outputs.iter() {
             let blocks = &mut [0; 8];
-            cpu::unrolled!(for index in 0..8 {
+            cpu::unroll!(8, |index| {
                 blocks[index] = u128::from_le_bytes(outputs[index]);
             });
             if slab.len() < CHUNK_LEN {

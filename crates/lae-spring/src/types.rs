@@ -13,10 +13,6 @@ use aead::{
 use core::marker::PhantomData;
 use mode::{Mac, SecretKey, one_call, staged::AssociatedData};
 
-/// The stack that one call takes in an optimised build, and so must be cleared. The drop that clears it must itself
-/// fit the README's 16 KiB.
-const CALL_STACK: usize = 14 << 10;
-
 mode::sizes! {
     /// The tag sizes: 12 to 15 bytes. Sealed.
     pub trait TagSizes, "the tag size must be 12 to 15 bytes": U12 U13 U14 U15
@@ -25,8 +21,7 @@ mode::sizes! {
 macro_rules! cipher {
     ($(#[$doc:meta])* $name:ident, $alias:ident, $mode:ty) => {
         $(#[$doc])*
-        #[derive(Clone)]
-        pub struct $name<TagSize: TagSizes>(SecretKey<$mode, CALL_STACK>, PhantomData<fn() -> TagSize>);
+        pub struct $name<TagSize: TagSizes>(SecretKey<$mode>, PhantomData<fn() -> TagSize>);
 
         #[doc = concat!("[`", stringify!($name), "`] with a 15-byte tag. The key has 32 bytes and the nonce 12.")]
         /// **A nonce must never repeat**; with random ones, a key may seal 2^32 messages. The [crate's page](crate) has
@@ -74,12 +69,15 @@ cipher! {
 /// ```
 /// use lae_spring::{KeyInit, Lae1Mac, Mac};
 ///
-/// let mac = Lae1Mac::new(&[7; 32].into()).chain_update(b"a message");
-/// let tag = mac.clone().finalize().into_bytes();
-/// assert!(mac.verify(&tag).is_ok());
+/// let mut mac = Lae1Mac::new(&[7; 32].into());
+/// mac.update(b"a message");
+/// let tag = mac.finalize_reset().into_bytes();
+/// mac.update(b"a message");
+/// assert!(mac.verify_reset(&tag).is_ok());
 /// ```
-#[derive(Clone)]
-pub struct Lae1Mac(SecretKey<Mac<CbcMac>, CALL_STACK>);
+///
+/// Prefer these methods to those that take `self`. Each move leaves a copy of the large key on the stack.
+pub struct Lae1Mac(SecretKey<Mac<CbcMac>>);
 
 constructors!(impl[] Lae1Mac, CbcMac, Self(SecretKey::new(Mac::new(CbcMac::BLANK))), |this| this.0.mode_mut());
 mode::mac_traits!(impl[] Lae1Mac, output U15);

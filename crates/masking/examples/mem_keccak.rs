@@ -60,10 +60,5 @@ fn main() -> Result<(), MemError> {
     apply_stream(&mem, wanted as u64, block)?;
     assert_eq!(block, message[place].as_bytes());
     println!("decrypted one block alone: {}", String::from_utf8_lossy(block).trim_end());
-
-    // No logarithms are known for the 1600-bit LFSRs, so their tweaks have the first coordinate only.
-    if let Err(error) = mem.encrypt(Tweak { i: 0, j: 1, k: 0 }, &mut [0; BLOCK_LEN]) {
-        println!("the tweak (0, 1, 0) is refused: {error}");
-    }
     Ok(())
 }

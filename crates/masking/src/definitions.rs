@@ -1,6 +1,6 @@
 //! What the vector code of other crates derives its masks from, so that each is stated once. It may change in any release.
 
-pub use crate::lfsr::Tap;
+pub use crate::lfsr::{AnyLfsr, Tap};
 
 /// An LFSR's feedback, for an alias whose own [`Feedback`](crate::Feedback) has no public name.
 pub trait Taps {

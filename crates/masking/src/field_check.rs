@@ -1,8 +1,12 @@
 //! The two conditions that a user's own field must meet ("Tower-field doubling" in the specification).
 
-use crate::tower::{
-    Field,
-    product::{power, product},
+use crate::{
+    checked::Check,
+    logarithm::{Group, logarithm},
+    tower::{
+        Field,
+        product::{power, product},
+    },
 };
 use core::{error, fmt, marker::PhantomData};
 
@@ -10,9 +14,9 @@ use core::{error, fmt, marker::PhantomData};
 const ORDER: u128 = u128::MAX;
 
 /// The prime factors of 2^128 - 1 that are small enough for discrete logarithms.
-const SMALL_PRIMES: [u128; 8] = [3, 5, 17, 257, 641, 65537, 274177, 6700417];
+const SMALL_PRIMES: [u64; 8] = [3, 5, 17, 257, 641, 65537, 274177, 6700417];
 /// The one other prime factor.
-const LARGE_PRIME: u128 = 67280421310721;
+const LARGE_PRIME: u64 = 67280421310721;
 
 /// Twice the blocks of the longest message.
 const FORGERY_REACH: u128 = 1 << 47;
@@ -41,25 +45,10 @@ impl fmt::Display for FieldError {
 
 impl error::Error for FieldError {}
 
-/// Proof that the field `F` is safe to use.
-///
-/// ```
-/// use masking::hazmat::{Checked, FieldError, Tower};
-///
-/// // x^128 + x^29 + x^27 + x^2 + 1
-/// assert!(Checked::<Tower<1, 1, { 1 << 29 | 1 << 27 | 1 << 2 }>>::new().is_ok());
-/// // x^128 + x + 1
-/// assert_eq!(Checked::<Tower<1, 1, 0b10>>::new().err(), Some(FieldError::NotPrimitive));
-/// ```
-#[derive(Clone, Copy, Debug)]
-pub struct Checked<F>(PhantomData<F>);
+impl<F: Field> Check for F {
+    type Error = FieldError;
 
-impl<F: Field> Checked<F> {
-    /// Checks the field. This takes discrete logarithms, so do it once and keep the proof.
-    ///
-    /// # Errors
-    /// The first condition that the field fails.
-    pub fn new() -> Result<Self, FieldError> {
+    fn check() -> Result<(), FieldError> {
         if !is_primitive::<F>() {
             return Err(FieldError::NotPrimitive);
         }
@@ -70,7 +59,7 @@ impl<F: Field> Checked<F> {
         if k <= FORGERY_REACH && power::<F>(x, k) == x_plus_1 {
             return Err(FieldError::Forgeable { k: k as u64 });
         }
-        Ok(Self(PhantomData))
+        Ok(())
     }
 }
 
@@ -79,57 +68,41 @@ fn is_primitive<F: Field>() -> bool {
     let x = F::double(1);
     let order_divides = |exponent| power::<F>(x, exponent) == 1;
     let mut primes = SMALL_PRIMES.into_iter().chain([LARGE_PRIME]);
-    order_divides(ORDER) && !primes.any(|prime| order_divides(ORDER / prime))
+    order_divides(ORDER) && !primes.any(|prime| order_divides(ORDER / u128::from(prime)))
 }
 
-/// The logarithm of `element` modulo the product of the small primes, by Pohlig and Hellman's method.
-///
-/// Raising to the power `ORDER / prime` maps the group onto its subgroup of that prime order. The logarithm there is
-/// the one sought, modulo the prime.
+/// The logarithm of `element` modulo the product of the small primes.
 fn small_logarithm<F: Field>(element: u128) -> Option<u128> {
-    let x = F::double(1);
-    // `logarithm` is right modulo `modulus`, the product of the primes so far.
-    let mut logarithm = 0;
-    let mut modulus = 1;
-    for prime in SMALL_PRIMES {
-        let project = |element| power::<F>(element, ORDER / prime);
-        let residue = subgroup_logarithm::<F>(project(x), project(element), prime)?;
-        // The Chinese remainder theorem, by search: adding `modulus` keeps the earlier residues.
-        while logarithm % prime != residue {
-            logarithm += modulus;
-        }
-        modulus *= prime;
-    }
-    Some(logarithm)
+    logarithm(&Units::<F>(PhantomData), &F::double(1), &element, &SMALL_PRIMES)
 }
 
-/// The logarithm of `element` to a `base` of the given `order`.
-///
-/// This takes baby steps and giant steps, with a table that fits a small stack: it tabulates the first powers of
-/// `base`, then divides `element` by the next power until it lands in the table.
-fn subgroup_logarithm<F: Field>(base: u128, mut element: u128, order: u128) -> Option<u128> {
-    const BABY_STEPS: usize = 256;
+/// The field without zero.
+struct Units<F>(PhantomData<F>);
 
-    let mut table = [0; BABY_STEPS];
-    let mut stride = 1;
-    for entry in &mut table {
-        *entry = stride;
-        stride = product::<F>(stride, base);
+impl<F: Field> Group for Units<F> {
+    type Element = u128;
+    const ONE: u128 = 1;
+
+    fn product(&self, a: &u128, b: &u128) -> u128 {
+        product::<F>(*a, *b)
     }
-    let stride_back = power::<F>(stride, order - 1);
-    for giant in (0..order).step_by(BABY_STEPS) {
-        if let Some(baby) = table.iter().position(|&entry| entry == element) {
-            return Some(giant + baby as u128);
-        }
-        element = product::<F>(element, stride_back);
+
+    fn project(&self, element: &u128, prime: u64) -> u128 {
+        power::<F>(*element, ORDER / u128::from(prime))
     }
-    None
+
+    fn fingerprint(element: &u128) -> u64 {
+        *element as u64
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Type0, Type1, Type2, Type3, Type4, hazmat::Tower};
+    use crate::{
+        Type0, Type1, Type2, Type3, Type4,
+        hazmat::{Checked, Tower},
+    };
 
     fn residue<F: Field>() -> u128 {
         assert!(Checked::<F>::new().is_ok());

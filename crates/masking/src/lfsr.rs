@@ -1,9 +1,15 @@
 //! Word-oriented linear feedback shift registers: φ from section 3.4 of the OPP paper, β and γ from section 3.5.
 
+mod any;
 mod feedback;
 mod jump;
+#[cfg(feature = "hazmat")]
+mod tweak_space;
 
+pub use any::AnyLfsr;
 pub use feedback::{Feedback, Tap, Word};
+#[cfg(feature = "hazmat")]
+pub use tweak_space::{LfsrError, MAX_J, MAX_K};
 
 use crate::{
     modulus::Modulus,
@@ -87,11 +93,12 @@ impl<W: Word, const N: usize, F: Feedback> Lfsr<W, N, F> {
     /// φ: the next mask.
     #[must_use]
     #[inline]
-    pub fn step(mut self) -> Self {
-        let word = Self::feedback(&self.0);
-        self.0.copy_within(1.., 0);
-        self.0[N - 1] = word;
-        self
+    pub fn step(self) -> Self {
+        // Not `copy_within`, which links `memmove`, and that is large on a small device.
+        let mut next = self;
+        next.0[..N - 1].copy_from_slice(&self.0[1..]);
+        next.0[N - 1] = Self::feedback(&self.0);
+        next
     }
 
     /// Many masks at once: continues the word sequence that fills the first `N` places of `words`. Afterwards
@@ -117,8 +124,8 @@ impl<W: Word, const N: usize, F: Feedback> Lfsr<W, N, F> {
         self.beta().step() ^ self
     }
 
-    /// Whether the feedback's polynomial is irreducible, as any LFSR for masking needs. That alone does not show a
-    /// full period, nor that β and γ lead far from the masks in use.
+    /// Whether the feedback's polynomial is irreducible, as any LFSR for masking needs. That alone does not show
+    /// that β and γ lead far from the masks in use: [`Checked`](crate::hazmat::Checked) does.
     #[cfg(feature = "hazmat")]
     pub fn is_irreducible() -> bool {
         Self::POLYNOMIAL.degree() == Self::BITS && Self::POLYNOMIAL.is_irreducible(Self::MODULUS)
@@ -167,5 +174,5 @@ impl<W, const N: usize, F> fmt::Debug for Lfsr<W, N, F> {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "hazmat"))]
 mod tests;

@@ -11,10 +11,14 @@
 
 mod big_endian;
 #[cfg(feature = "hazmat")]
+mod checked;
+#[cfg(feature = "hazmat")]
 mod field_check;
 mod gray;
 mod lfsr;
 mod lfsr_table;
+#[cfg(feature = "hazmat")]
+mod logarithm;
 #[cfg(feature = "hazmat")]
 mod mem;
 mod modulus;
@@ -31,8 +35,9 @@ pub use tower::{Field, NamedField, Type0, Type1, Type2, Type3, Type4};
 /// An LFSR or a field of your own, and the tweakable cipher MEM. A poor choice breaks the mode that uses it.
 #[cfg(feature = "hazmat")]
 pub mod hazmat {
-    pub use crate::field_check::{Checked, FieldError};
-    pub use crate::lfsr::Tap;
+    pub use crate::checked::{Checkable, Checked};
+    pub use crate::field_check::FieldError;
+    pub use crate::lfsr::{AnyLfsr, LfsrError, Tap};
     pub use crate::mem::{InvertiblePermutation, Mem, MemError, NamedLfsr, Permutation, Tweak};
     pub use crate::tower::Tower;
 }

@@ -9,12 +9,17 @@ pub use masks::NamedLfsr;
 pub use tweak::Tweak;
 
 use core::{fmt, slice};
-use zeroize::{ZeroizeOnDrop, Zeroizing};
+use cpu::{Dit, SecretKey, StackUse, without_residue};
+use zeroize::ZeroizeOnDrop;
 
 /// The paper's bound has a term for guessing the key, which shorter keys would make the weakest.
 const MIN_KEY_LEN: usize = 16;
 
 /// A public permutation for [`Mem`]. It sees secrets, so its time must not depend on the block.
+///
+/// One without round constants has invariant sets, such as states whose words are all equal, and then falls short of
+/// the ideal permutation that the proofs assume. The masks must keep out of those sets, and nothing here checks that. See
+/// Mennink and Neves, *On the Resilience of Even-Mansour to Invariant Permutations*.
 pub trait Permutation {
     /// `[u8; N]`, for a permutation of `N` bytes.
     type Block;
@@ -33,7 +38,7 @@ pub trait InvertiblePermutation: Permutation {
 ///
 /// A block X encrypts to P(X ^ δ) ^ δ, where δ is the mask that the [`Tweak`] names. This is a part for building
 /// modes: it authenticates nothing, and equal blocks under equal tweaks encrypt alike. Its security rests on `P`
-/// behaving as a random permutation. A key must serve one permutation, one LFSR and one mode.
+/// behaving as a random permutation: see the warning at [`Permutation`]. A key must serve one permutation, one LFSR and one mode.
 ///
 /// ```
 /// use masking::Lfsr800x32;
@@ -55,7 +60,7 @@ pub trait InvertiblePermutation: Permutation {
 /// let mem = Mem::<_, Lfsr800x32>::new(KeccakF800, &key, &nonce)?;
 /// let mut block = [0; 100];
 /// mem.encrypt(Tweak { i: 1 << 40, j: 0, k: 0 }, &mut block)?;
-/// assert!(mem.encrypt(Tweak { i: 0, j: 1, k: 0 }, &mut block).is_err());
+/// assert!(mem.encrypt(Tweak { i: 0, j: 4, k: 0 }, &mut block).is_err());
 /// # Ok::<(), masking::hazmat::MemError>(())
 /// ```
 ///
@@ -70,8 +75,22 @@ pub trait InvertiblePermutation: Permutation {
 #[derive(Clone)]
 pub struct Mem<P, L: NamedLfsr> {
     permutation: P,
-    /// P(nonce ‖ key), the mask of the zero tweak.
-    first_mask: Zeroizing<L>,
+    first_mask: SecretKey<FirstMask<L>>,
+}
+
+/// P(nonce ‖ key), the mask of the zero tweak.
+#[derive(Clone)]
+struct FirstMask<L>(L);
+
+impl<L> FirstMask<L> {
+    /// A jump's buffers, and as much again for a permutation that we do not know.
+    const STACK: usize = (4 << 10) + 16 * size_of::<L>();
+}
+
+impl<L> StackUse for FirstMask<L> {
+    fn stack_of_message(&self) -> usize {
+        Self::STACK
+    }
 }
 
 impl<P: Permutation<Block = L::Block>, L: NamedLfsr> Mem<P, L> {
@@ -90,14 +109,14 @@ impl<P: Permutation<Block = L::Block>, L: NamedLfsr> Mem<P, L> {
             return Err(MemError::WrongLength);
         }
 
-        let mut block = Zeroizing::new(L::ZERO_BLOCK);
-        let (nonce_part, key_part) = (*block).as_mut().split_at_mut(nonce.len());
-        nonce_part.copy_from_slice(nonce);
-        key_part.copy_from_slice(key);
-        permutation.permute(&mut block);
-
-        let first_mask = Zeroizing::new(L::read((*block).as_ref()));
-        Ok(Self { permutation, first_mask })
+        without_residue(FirstMask::<L>::STACK, || {
+            let mut block = L::ZERO_BLOCK;
+            let (nonce_part, key_part) = block.as_mut().split_at_mut(nonce.len());
+            nonce_part.copy_from_slice(nonce);
+            key_part.copy_from_slice(key);
+            permutation.permute(&mut block);
+            Ok(Self { permutation, first_mask: SecretKey::new(FirstMask(L::read(block.as_ref()))) })
+        })
     }
 
     /// Encrypts one block, in time logarithmic in `tweak.i`.
@@ -116,7 +135,9 @@ impl<P: Permutation<Block = L::Block>, L: NamedLfsr> Mem<P, L> {
         self.between_masks(first, blocks, P::permute)
     }
 
-    /// Adds each block's mask, applies `direction`, and adds the mask again.
+    /// Adds each block's mask, applies `direction`, and adds the mask again. It is out of line, so that the masks lie
+    /// below the caller's frame, where a drop clears them.
+    #[inline(never)]
     fn between_masks(
         &self,
         first: Tweak,
@@ -124,14 +145,15 @@ impl<P: Permutation<Block = L::Block>, L: NamedLfsr> Mem<P, L> {
         direction: impl Fn(&P, &mut L::Block),
     ) -> Result<(), MemError> {
         first.check_run::<L>(blocks.len())?;
+        let _dit = Dit::set();
 
         // β and γ are polynomials in φ, so they commute with it, and a step advances i whatever j and k are.
-        let mut mask = Zeroizing::new(self.first_mask.at(first));
+        let mut mask = first.mask(self.first_mask.0);
         for block in blocks {
             mask.add_to(block.as_mut());
             direction(&self.permutation, block);
             mask.add_to(block.as_mut());
-            *mask = mask.next();
+            mask = mask.step();
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! Public polynomials over GF(2), for the jumps of section 3.5 of the OPP paper. Nothing here is constant-time.
 
-#[cfg(any(test, feature = "hazmat"))]
+#[cfg(feature = "hazmat")]
 mod irreducible;
 mod minimal;
 
@@ -46,6 +46,15 @@ impl Polynomial {
     pub const fn has_term(&self, exponent: usize) -> bool {
         let limb = self.0[exponent / LIMB_BITS];
         (limb >> (exponent % LIMB_BITS)) & 1 == 1
+    }
+
+    /// The exponents of its terms, in rising order.
+    #[cfg(feature = "hazmat")]
+    pub fn terms(&self) -> impl Iterator<Item = usize> {
+        self.0
+            .iter()
+            .enumerate()
+            .flat_map(|(index, &limb)| exponents(limb).map(move |bit| LIMB_BITS * index + bit))
     }
 
     /// The 64 coefficients from x^`place` up.

@@ -117,10 +117,11 @@ fn xor<const LEN: usize>(a: [u8; LEN], b: [u8; LEN]) -> [u8; LEN] {
     array::from_fn(|place| a[place] ^ b[place])
 }
 
+const MAX_J: u8 = 3;
+const MAX_K: u8 = 1;
+
 /// Checks one LFSR against the definition, which needs nothing but `phi`: one step on bytes.
 fn check_row<L: NamedLfsr<Block = [u8; LEN]>, const LEN: usize>(
-    max_j: u8,
-    max_k: u8,
     // By reference, since rustc 1.95 miscompiles two calls of a closure that take the same array by value.
     phi: impl Fn(&[u8; LEN]) -> [u8; LEN],
 ) {
@@ -140,8 +141,8 @@ fn check_row<L: NamedLfsr<Block = [u8; LEN]>, const LEN: usize>(
 
     let plain = [pattern(6), pattern(7), pattern(8)];
     for i in [0, 1, 2000] {
-        for j in 0..=max_j {
-            for k in 0..=max_k {
+        for j in 0..=MAX_J {
+            for k in 0..=MAX_K {
                 let first = Tweak { i, j, k };
                 let mut blocks = plain;
                 mem.encrypt_blocks(first, &mut blocks).unwrap();
@@ -167,7 +168,7 @@ fn check_row<L: NamedLfsr<Block = [u8; LEN]>, const LEN: usize>(
     assert_eq!(blocks[2], plain[2]);
 
     let outside =
-        [Tweak { i: u64::MAX - 1, ..ZERO }, Tweak { j: max_j + 1, ..ZERO }, Tweak { k: max_k + 1, ..ZERO }];
+        [Tweak { i: u64::MAX - 1, ..ZERO }, Tweak { j: MAX_J + 1, ..ZERO }, Tweak { k: MAX_K + 1, ..ZERO }];
     for first in outside {
         let mut blocks = plain;
         assert_eq!(mem.encrypt_blocks(first, &mut blocks), Err(MemError::TweakOutOfRange));
@@ -178,10 +179,10 @@ fn check_row<L: NamedLfsr<Block = [u8; LEN]>, const LEN: usize>(
 }
 
 #[test]
-fn every_lfsr_follows_the_definition_within_its_tweak_space() {
+fn every_lfsr_follows_the_definition_within_the_tweak_space() {
     macro_rules! check {
-        ($($lfsr:ident, $word:ty, $len:literal bytes, j <= $max_j:literal, k <= $max_k:literal;)*) => {$(
-            check_row::<$lfsr, $len>($max_j, $max_k, |bytes| {
+        ($($lfsr:ident, $word:ty, $len:literal bytes;)*) => {$(
+            check_row::<$lfsr, $len>(|bytes| {
                 let mut bytes = *bytes;
                 let (chunks, _) = bytes.as_chunks_mut();
                 let mask = $lfsr::from_words(array::from_fn(|word| <$word>::from_le_bytes(chunks[word])));
@@ -191,20 +192,20 @@ fn every_lfsr_follows_the_definition_within_its_tweak_space() {
         )*};
     }
     check! {
-        Lfsr128x8, u8, 16 bytes, j <= 0, k <= 0;
-        Lfsr128x32a, u32, 16 bytes, j <= 0, k <= 0;
-        Lfsr128x32b, u32, 16 bytes, j <= 0, k <= 0;
-        Lfsr128x64, u64, 16 bytes, j <= 0, k <= 0;
-        Lfsr256x32, u32, 32 bytes, j <= 0, k <= 0;
-        Lfsr256x64, u64, 32 bytes, j <= 0, k <= 0;
-        Lfsr512x32, u32, 64 bytes, j <= 3, k <= 1;
-        Lfsr512x64, u64, 64 bytes, j <= 0, k <= 0;
-        Lfsr800x32, u32, 100 bytes, j <= 0, k <= 0;
-        Lfsr1024x8, u8, 128 bytes, j <= 0, k <= 0;
-        Lfsr1024x64, u64, 128 bytes, j <= 3, k <= 1;
-        Lfsr1600x32, u32, 200 bytes, j <= 0, k <= 0;
-        Lfsr1600x64a, u64, 200 bytes, j <= 0, k <= 0;
-        Lfsr1600x64b, u64, 200 bytes, j <= 0, k <= 0;
+        Lfsr128x8, u8, 16 bytes;
+        Lfsr128x32a, u32, 16 bytes;
+        Lfsr128x32b, u32, 16 bytes;
+        Lfsr128x64, u64, 16 bytes;
+        Lfsr256x32, u32, 32 bytes;
+        Lfsr256x64, u64, 32 bytes;
+        Lfsr512x32, u32, 64 bytes;
+        Lfsr512x64, u64, 64 bytes;
+        Lfsr800x32, u32, 100 bytes;
+        Lfsr1024x8, u8, 128 bytes;
+        Lfsr1024x64, u64, 128 bytes;
+        Lfsr1600x32, u32, 200 bytes;
+        Lfsr1600x64a, u64, 200 bytes;
+        Lfsr1600x64b, u64, 200 bytes;
     }
 }
 

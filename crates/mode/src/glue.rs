@@ -12,9 +12,9 @@ macro_rules! aead_traits {
                 associated_data: &[u8],
                 buffer: $crate::aead::inout::InOutBuf<'_, '_, u8>,
             ) -> $crate::aead::Result<$crate::aead::Tag<Self>> {
-                $crate::one_call::check_lengths::<$mode>(associated_data.len(), buffer.len())?;
-                let job = &mut $crate::Job { nonce, header: associated_data, buffer, received_tag: &[] };
-                Ok($crate::one_call::truncate($crate::Whole::seal_whole(&*self.0, job)))
+                $crate::one_call::seal::<$mode, _>(nonce, associated_data, buffer, |job| {
+                    $crate::Whole::seal_whole(&*self.0, job)
+                })
             }
 
             #[inline]
@@ -26,7 +26,7 @@ macro_rules! aead_traits {
                 tag: &$crate::aead::Tag<Self>,
             ) -> $crate::aead::Result<()> {
                 let job = &mut $crate::Job { nonce, header: associated_data, buffer, received_tag: tag };
-                $crate::verdict::open_whole(&*self.0, job)
+                $crate::verdict::open_whole::<_, Self::TagSize>(&*self.0, job)
             }
 
             fn encrypt_in_place(
@@ -67,7 +67,8 @@ macro_rules! aead_traits {
                 associated_data: &'a [u8],
             ) -> $crate::aead::Result<$crate::staged::Message<'a, Self>> {
                 $crate::one_call::check_lengths::<$mode>(associated_data.len(), 0)?;
-                Ok($crate::staged::Message::new(&*self.0, $crate::Mode::start(&*self.0, nonce, associated_data)))
+                let _dit = $crate::Dit::set();
+                Ok($crate::staged::Message::new(&*self.0, $crate::Begin::start(&*self.0, nonce, associated_data)))
             }
 
             fn start_with_pieces<'a>(
@@ -76,7 +77,8 @@ macro_rules! aead_traits {
                 pieces: &'a [&'a [u8]],
             ) -> $crate::aead::Result<$crate::staged::Message<'a, Self>> {
                 let len = $crate::one_call::check_pieces::<$mode>(pieces)?;
-                let state = $crate::Gather::start_with_pieces(&*self.0, nonce, pieces, len);
+                let _dit = $crate::Dit::set();
+                let state = $crate::Begin::start_with_pieces(&*self.0, nonce, pieces, len);
                 Ok($crate::staged::Message::new(&*self.0, state))
             }
         }
@@ -95,14 +97,21 @@ macro_rules! start_in_pieces {
     };
 }
 
-/// `KeyInit::new_from_slice`. The default one moves the key again, after `new` has cleared its `$stack` bytes.
+/// The methods of `KeyInit`, for a set-up that takes `stack` bytes. The default `new_from_slice` would move the key
+/// again after `new` had cleared them.
 #[macro_export]
-macro_rules! new_from_slice {
-    ($stack:expr) => {
+macro_rules! key_init {
+    (stack: $stack:expr, |$key:ident| $new:expr) => {
+        #[inline]
+        fn new($key: &$crate::aead::Key<Self>) -> Self {
+            $crate::without_residue($stack, || $new)
+        }
+
         #[inline]
         fn new_from_slice(key: &[u8]) -> core::result::Result<Self, $crate::aead::common::InvalidLength> {
-            let key = key.try_into().or(Err($crate::aead::common::InvalidLength))?;
-            $crate::without_residue::<_, { $stack }>(|| Ok(Self::new(key)))
+            let $key: &$crate::aead::Key<Self> =
+                key.try_into().or(Err($crate::aead::common::InvalidLength))?;
+            $crate::without_residue($stack, || Ok($new))
         }
     };
 }
@@ -127,7 +136,7 @@ macro_rules! mac_traits {
         impl<$($generics)*> digest::FixedOutput for $mac $(where $($bounds)*)? {
             #[inline]
             fn finalize_into(mut self, out: &mut digest::Output<Self>) {
-                digest::FixedOutputReset::finalize_into_reset(&mut self, out);
+                *out = $crate::one_call::truncate(self.0.tag());
             }
         }
 
@@ -212,6 +221,7 @@ macro_rules! with_headers {
             buffer: $crate::aead::inout::InOutBuf<'_, '_, u8>,
         ) -> $crate::aead::Result<$crate::aead::Tag<Self>> {
             $crate::one_call::check_vector::<$mode>(headers, $most, buffer.len())?;
+            let _dit = $crate::Dit::set();
             let state = &mut $crate::Secret::new(self.start_with_headers(nonce, headers));
             Ok($crate::one_call::truncate($crate::Crypt::seal(&*self.0, state, buffer)))
         }
@@ -230,6 +240,7 @@ macro_rules! with_headers {
             if $crate::one_call::check_vector::<$mode>(headers, $most, buffer.len()).is_err() {
                 return Err($crate::verdict::refuse(buffer));
             }
+            let _dit = $crate::Dit::set();
             let state = &mut $crate::Secret::new(self.start_with_headers(nonce, headers));
             $crate::verdict::open_rest(&*self.0, state, buffer, tag)
         }

@@ -1,10 +1,11 @@
 //! A batch, cut into groups that fit a fixed amount of stack.
 
 use crate::{
-    Chunk, Direction, Job, Whole,
+    Chunk, Direction, Dit, Job, Whole,
     batch::Packet,
     one_call::{check_lengths, truncate},
     verdict::{self, WipedOnPanic, refuse},
+    without_residue,
 };
 use aead::{AeadCore, Error, Result};
 use arrayvec::ArrayVec;
@@ -14,6 +15,7 @@ pub const GROUP: usize = 32;
 
 /// `encrypt_batch`.
 pub fn encrypt<M: Whole, S: AeadCore>(mode: &M, mut packets: &mut [Packet<'_, S>]) -> Result<()> {
+    let _dit = Dit::set();
     packets.iter().try_for_each(check::<M, S>)?;
     while !packets.is_empty() {
         let group = packets.split_off_mut(..group_len::<M, S>(packets)).expect("it is part of them");
@@ -34,6 +36,7 @@ pub fn decrypt<M: Whole, S: AeadCore>(
     mut packets: &mut [Packet<'_, S>],
     verdicts: &mut [Result<()>],
 ) -> Result<()> {
+    let _dit = Dit::set();
     // Until a packet has passed, it counts as refused.
     verdicts.fill(Err(Error));
     if verdicts.len() != packets.len() {
@@ -51,7 +54,7 @@ pub fn decrypt<M: Whole, S: AeadCore>(
             open_in_lanes(mode, group, verdicts);
         } else {
             for (packet, verdict) in group.iter_mut().zip(verdicts) {
-                *verdict = verdict::open_whole(mode, &mut job(packet, Direction::Open));
+                *verdict = verdict::open_whole::<M, S::TagSize>(mode, &mut job(packet, Direction::Open));
             }
         }
     }
@@ -80,7 +83,7 @@ fn group_len<M: Whole, S: AeadCore>(packets: &[Packet<'_, S>]) -> usize {
 
 #[inline(always)]
 fn suits_lanes<M: Whole, S: AeadCore>(mode: &M, group: &[Packet<'_, S>]) -> bool {
-    !cpu::IS_SMALL_DEVICE && group.len() >= M::FEWEST_PACKETS && mode.has_lanes()
+    !cfg!(small_device) && group.len() >= M::FEWEST_PACKETS && mode.gains_from_batch()
 }
 
 #[inline(always)]
@@ -93,6 +96,8 @@ fn job<'a, S: AeadCore>(packet: &'a mut Packet<'_, S>, direction: Direction) -> 
     }
 }
 
+/// Out of line, so that its arrays do not push a loop's calls below what a drop clears.
+#[inline(never)]
 fn seal_in_lanes<M: Whole, S: AeadCore>(mode: &M, group: &mut [Packet<'_, S>]) {
     let mut tags = [M::Tag::ZERO; GROUP];
     let tags = &mut tags[..group.len()];
@@ -100,13 +105,14 @@ fn seal_in_lanes<M: Whole, S: AeadCore>(mode: &M, group: &mut [Packet<'_, S>]) {
     for packet in &mut *group {
         jobs.push(job(packet, Direction::Seal));
     }
-    mode.batch(Direction::Seal, &mut jobs, tags);
+    without_residue(mode.stack_of_batch(), || mode.batch(Direction::Seal, &mut jobs, tags));
     drop(jobs);
     for (packet, tag) in group.iter_mut().zip(tags) {
         packet.tag = truncate(tag);
     }
 }
 
+#[inline(never)]
 fn open_in_lanes<M: Whole, S: AeadCore>(mode: &M, group: &mut [Packet<'_, S>], verdicts: &mut [Result<()>]) {
     let mut tags = crate::Secret::new([M::Tag::ZERO; GROUP]);
     let tags = &mut tags[..group.len()];
@@ -117,12 +123,13 @@ fn open_in_lanes<M: Whole, S: AeadCore>(mode: &M, group: &mut [Packet<'_, S>], v
     // A panic wipes the whole group, so no verdict leaves before the last is known.
     let mut reached = [Err(Error); GROUP];
     let unverified = WipedOnPanic(&mut jobs);
-    mode.batch(Direction::Open, unverified.0, tags);
-    for ((job, computed), verdict) in unverified.0.iter_mut().zip(&*tags).zip(&mut reached) {
-        // Restating the length lets the compiler unroll the comparison.
-        job.received_tag = &job.received_tag[..size_of::<aead::Tag<S>>()];
-        *verdict = verdict::judge(mode, job, computed);
-    }
+    // A refusal seals its packet again, so the verdicts too come before the stack is cleared.
+    without_residue(mode.stack_of_batch(), || {
+        mode.batch(Direction::Open, unverified.0, tags);
+        for ((job, computed), verdict) in unverified.0.iter_mut().zip(&*tags).zip(&mut reached) {
+            *verdict = verdict::judge::<M, S::TagSize>(mode, job, computed);
+        }
+    });
     unverified.keep();
     verdicts.copy_from_slice(&reached[..verdicts.len()]);
 }

@@ -1,23 +1,20 @@
 //! A mode's tag as a streaming MAC.
 
-use crate::{Authenticate, LastChunk, Secret, carry::Carry};
-
-/// A MAC here is its AEAD's tag under an all-zero nonce and no header.
-const NONCE: [u8; 16] = [0; 16];
+use crate::{AsMac, Dit, LastChunk, Secret, StackUse, carry::Carry};
 
 /// A key, and a message in progress.
-pub struct Mac<M: Authenticate> {
+pub struct Mac<M: AsMac> {
     mode: M,
     run: Secret<Run<M>>,
 }
 
-struct Run<M: Authenticate> {
+struct Run<M: AsMac> {
     /// Started on first use, so that a reset costs no cipher call.
     state: Option<M::State<'static>>,
     carry: Carry<M::Chunk>,
 }
 
-impl<M: Authenticate> Mac<M> {
+impl<M: AsMac> Mac<M> {
     const FRESH: Secret<Run<M>> = Secret::new(Run { state: None, carry: Carry::new(LastChunk::Held) });
 
     /// Before any input.
@@ -34,17 +31,25 @@ impl<M: Authenticate> Mac<M> {
     /// Absorbs a piece of any size.
     #[inline]
     pub fn update(&mut self, piece: &[u8]) {
+        let _dit = Dit::set();
         let mode = &self.mode;
         let Run { state, carry } = &mut *self.run;
-        carry.push(piece, |chunks| mode.absorb(state.get_or_insert_with(|| mode.start(&NONCE, &[])), chunks));
+        carry.push(piece, |chunks| mode.absorb(state.get_or_insert_with(|| mode.start_mac()), chunks));
+    }
+
+    /// Returns the tag. Only a reset or a drop may follow.
+    #[inline]
+    pub fn tag(&mut self) -> M::Tag {
+        let _dit = Dit::set();
+        let mode = &self.mode;
+        let Run { state, carry } = &mut *self.run;
+        mode.tag(state.get_or_insert_with(|| mode.start_mac()), carry.held())
     }
 
     /// Returns the tag, and resets.
     #[inline]
     pub fn finish(&mut self) -> M::Tag {
-        let mode = &self.mode;
-        let Run { state, carry } = &mut *self.run;
-        let tag = mode.tag(state.get_or_insert_with(|| mode.start(&NONCE, &[])), carry.held());
+        let tag = self.tag();
         self.reset();
         tag
     }
@@ -56,15 +61,34 @@ impl<M: Authenticate> Mac<M> {
     }
 }
 
-impl<M: Authenticate> From<M> for Mac<M> {
+impl<M: AsMac> StackUse for Mac<M> {
+    #[inline]
+    fn stack_of_message(&self) -> usize {
+        self.mode.stack_of_message()
+    }
+}
+
+impl<M: AsMac> From<M> for Mac<M> {
     fn from(mode: M) -> Self {
         Self::new(mode)
     }
 }
 
-impl<M: Authenticate + Clone> Clone for Mac<M> {
+impl<M: AsMac> Clone for Run<M> {
     fn clone(&self) -> Self {
-        let run = Secret::new(Run { state: self.run.state.clone(), carry: self.run.carry.clone() });
-        Self { mode: self.mode.clone(), run }
+        Self { state: self.state.clone(), carry: self.carry.clone() }
+    }
+}
+
+impl<M: AsMac + Clone> Clone for Mac<M> {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self { mode: self.mode.clone(), run: self.run.clone() }
+    }
+
+    #[inline]
+    fn clone_from(&mut self, source: &Self) {
+        self.mode.clone_from(&source.mode);
+        self.run = source.run.clone();
     }
 }

@@ -1,7 +1,7 @@
 //! A message's stages before its first byte.
 
 use crate::{
-    Crypt, Gather, HeaderFirst, LastChunk, Mode, Secret,
+    Begin, Crypt, Dit, HeaderFirst, LastChunk, Mode, Secret,
     carry::Carry,
     one_call::{advance, check_lengths, truncate},
     verdict,
@@ -58,6 +58,7 @@ impl<'a, S: Start> Message<'a, S> {
     /// The message is too long. The buffer is unchanged.
     #[inline]
     pub fn encrypt(mut self, buffer: InOutBuf<'_, '_, u8>) -> Result<Tag<S>> {
+        let _dit = Dit::set();
         check_lengths::<S::Mode>(0, buffer.len())?;
         let (mode, state) = &mut *self.0;
         Ok(truncate(mode.seal(state, buffer)))
@@ -112,7 +113,12 @@ impl<'a, M: HeaderFirst> Header<'a, M> {
     }
 }
 
-impl<M: HeaderFirst> Gather for M {
+impl<M: HeaderFirst> Begin for M {
+    #[inline]
+    fn start<'a>(&self, nonce: &[u8], header: &'a [u8]) -> Self::State<'a> {
+        self.start_with_header(nonce, header)
+    }
+
     fn start_with_pieces<'a>(&self, nonce: &[u8], pieces: &'a [&'a [u8]], len: u64) -> Self::State<'a> {
         let mut header = Header::new(self, nonce, len);
         for piece in pieces {
@@ -125,6 +131,7 @@ impl<M: HeaderFirst> Gather for M {
 impl<'a, S: Start<Mode: HeaderFirst>> AssociatedData<'a, S> {
     #[doc(hidden)]
     pub fn new(mode: &'a S::Mode, nonce: &[u8], announced: Option<u64>) -> Self {
+        let _dit = Dit::set();
         Self { mode, header: Header::new(mode, nonce, announced.unwrap_or(0)), announced }
     }
 
@@ -133,6 +140,7 @@ impl<'a, S: Start<Mode: HeaderFirst>> AssociatedData<'a, S> {
     /// # Errors
     /// The piece would pass the scheme's limit or the announced length. It is not taken.
     pub fn update(&mut self, piece: &[u8]) -> Result<()> {
+        let _dit = Dit::set();
         let limit = self.announced.unwrap_or(S::Mode::MAX_HEADER);
         self.header.len = advance(self.header.len, piece.len(), limit)?;
         self.header.push(self.mode, piece);
@@ -144,6 +152,7 @@ impl<'a, S: Start<Mode: HeaderFirst>> AssociatedData<'a, S> {
     /// # Errors
     /// It is shorter than the announced length.
     pub fn finish(mut self) -> Result<Message<'a, S>> {
+        let _dit = Dit::set();
         if self.announced.is_some_and(|announced| announced != self.header.len) {
             return Err(Error);
         }

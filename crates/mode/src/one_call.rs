@@ -1,11 +1,15 @@
 //! The limits, and the tag.
 
-use crate::Mode;
+use crate::{Buf, Job, Mode};
 use aead::{
     AeadInOut, Buffer, Error, Nonce, Result,
     array::{Array, ArraySize},
 };
-use cpu::bytes::load_short;
+use cpu::{Dit, bytes::load_short};
+use subtle::ConstantTimeEq;
+
+/// No scheme here has a shorter one, and an empty one would always match.
+const SHORTEST_TAG: usize = 8;
 
 /// The one limit check, for both directions.
 #[inline(always)]
@@ -43,27 +47,39 @@ pub fn truncate<T: ArraySize>(full: impl AsRef<[u8]>) -> Array<u8, T> {
     Array::slice_as_array(&full.as_ref()[..T::USIZE]).expect("it has been cut to size").clone()
 }
 
-/// Compares `received` with the first bytes of `computed`, in constant time.
+/// `encrypt_inout_detached`, around a mode's way to seal a whole message.
 #[inline(always)]
-pub fn verify(computed: impl AsRef<[u8]>, received: &[u8]) -> Result<()> {
-    compare(computed.as_ref(), received)
+pub fn seal<M: Mode, T: ArraySize>(
+    nonce: &[u8],
+    header: &[u8],
+    buffer: Buf<'_, '_>,
+    seal_whole: impl FnOnce(&mut Job<'_>) -> M::Tag,
+) -> Result<Array<u8, T>> {
+    check_lengths::<M>(header.len(), buffer.len())?;
+    let _dit = Dit::set();
+    Ok(truncate(seal_whole(&mut Job { nonce, header, buffer, received_tag: &[] })))
 }
 
+/// Compares `received` with the first bytes of `computed`, in constant time.
+#[inline(always)]
+pub fn verify<T: ArraySize>(computed: impl AsRef<[u8]>, received: &Array<u8, T>) -> Result<()> {
+    const { assert!(T::USIZE >= SHORTEST_TAG, "a tag has at least 8 bytes") };
+    let _dit = Dit::set();
+    let is_equal = difference(&computed.as_ref()[..T::USIZE], received).ct_eq(&0);
+    if cpu::declassify(is_equal.unwrap_u8()) == 1 { Ok(()) } else { Err(Error) }
+}
+
+/// Zero only if the two are equal. Folding it into one word leaves `subtle` one call, and not one for each byte.
+///
 /// Inlined, its length is a constant and its loop is gone. But a debug build would then leave it unoptimised, in the
 /// user's crate.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn compare(computed: &[u8], received: &[u8]) -> Result<()> {
+fn difference(computed: &[u8], received: &[u8]) -> u64 {
     let mut difference = 0;
-    for (ours, theirs) in computed[..received.len()].chunks(16).zip(received.chunks(16)) {
+    for (ours, theirs) in computed.chunks(16).zip(received.chunks(16)) {
         difference |= load_short(ours) ^ load_short(theirs);
     }
-    // Folded into one register and hidden, it gives the compiler no parts to test one by one.
-    let mut folded = 0;
-    for shift in (0..u128::BITS).step_by(usize::BITS as usize) {
-        folded |= (difference >> shift) as usize;
-    }
-    let is_equal = core::hint::black_box(folded) == 0;
-    if cpu::declassify(is_equal.into()) == 1 { Ok(()) } else { Err(Error) }
+    difference as u64 | (difference >> u64::BITS) as u64
 }
 
 /// As `aead`'s own `encrypt_in_place`, but an error changes nothing.
@@ -93,5 +109,17 @@ mod tests {
         assert_eq!(advance((1 << 50) - 5, 5, 1 << 50), Ok(1 << 50));
         assert_eq!(advance((1 << 50) - 5, 6, 1 << 50), Err(Error));
         assert_eq!(advance(u64::MAX, 1, u64::MAX), Err(Error));
+    }
+
+    #[test]
+    fn every_bit_of_a_tag_counts_and_none_after_it() {
+        let computed: [u8; 64] = core::array::from_fn(|index| index as u8);
+        let received: Array<u8, aead::consts::U41> = truncate(computed);
+        assert_eq!(verify(computed, &received), Ok(()));
+        for bit in 0..8 * computed.len() {
+            let mut other = computed;
+            other[bit / 8] ^= 1 << (bit % 8);
+            assert_eq!(verify(other, &received).is_ok(), bit / 8 >= received.len());
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! One large message on several threads.
 
 use crate::{
-    Buf, Chunk, Direction, InOnePass, InTwoPasses, Mode, OnePass, Secret, Seek, TwoPass,
+    Buf, Chunk, Direction, Dit, InOnePass, InTwoPasses, Mode, OnePass, Secret, Seek, TwoPass,
     message::{Message, Start},
     one_call::{check_lengths, truncate},
     verdict::{self, refuse},
@@ -28,6 +28,7 @@ impl<S: Parallel> Message<'_, S> {
     /// # Errors
     /// The message is too long. The buffer is unchanged.
     pub fn par_encrypt(mut self, buffer: InOutBuf<'_, '_, u8>) -> Result<Tag<S>> {
+        let _dit = Dit::set();
         check_lengths::<S::Mode>(0, buffer.len())?;
         let (mode, state) = &mut *self.0;
         Ok(truncate(PassesOf::<S>::seal(mode, state, buffer)))
@@ -129,6 +130,8 @@ fn stream<M: TwoPass + Sync>(
     buffer: Buf<'_, '_>,
 ) {
     fn from(offset: u64, data: SendBuf<'_, '_>, shares: Shares, work: &(impl Fn(u64, Buf<'_, '_>) + Sync)) {
+        // Each thread has its own bit.
+        let _dit = Dit::set();
         let Some(middle) = shares.middle(data.len()) else { return work(offset, data.0) };
         let (left, right) = data.split(middle);
         rayon::join(
@@ -152,6 +155,8 @@ fn accumulate<'a, M: Seek + Sync, D: Data>(
     shares: Shares,
     work: &(impl Fn(&mut M::State<'a>, D) + Sync),
 ) {
+    // Each thread has its own bit.
+    let _dit = Dit::set();
     let Some(middle) = shares.middle(data.len()) else { return work(state, data) };
     let (left, right) = data.split(middle);
     let mut fork = Secret::new(mode.fork(state, middle as u64));

@@ -1,7 +1,7 @@
 //! The message in pieces.
 
 use crate::{
-    Buf, Chunk, Crypt, Direction, Mode, OnePass, Secret,
+    Buf, Chunk, Crypt, Direction, Dit, Mode, OnePass, Secret,
     carry::Carry,
     message::{Message, Start},
     one_call::{advance, truncate, verify},
@@ -39,6 +39,7 @@ impl<'a, S: Incremental> Pieces<'a, S> {
 
     #[inline]
     fn update(&mut self, direction: Direction, input: &[u8], output: &mut [u8]) -> Result<usize> {
+        let _dit = Dit::set();
         let output = output.get_mut(..self.carry.released_by(input.len())).ok_or(Error)?;
         self.len = advance(self.len, input.len(), S::Mode::MAX_MESSAGE)?;
         let (mode, state) = &mut *self.message.0;
@@ -101,6 +102,7 @@ impl<S: Incremental> Encryptor<'_, S> {
 
     /// Ends the message, and returns the rest of the ciphertext and the tag.
     pub fn finish(mut self) -> (Tail<S>, Tag<S>) {
+        let _dit = Dit::set();
         let mut tail = Tail(Secret::new(self.0.carry.clone()));
         let (mode, state) = &mut *self.0.message.0;
         let tag = mode.seal(state, tail.0.held_mut().into());
@@ -148,6 +150,7 @@ impl<S: Unverified> UnverifiedDecryptor<'_, S> {
     /// # Errors
     /// The tag is wrong. Destroy all that `update` wrote.
     pub fn finish(mut self, tag: &Tag<S>) -> Result<Tail<S>> {
+        let _dit = Dit::set();
         let mut tail = Tail(Secret::new(self.0.carry.clone()));
         let (mode, state) = &mut *self.0.message.0;
         verify(mode.open(state, tail.0.held_mut().into(), tag), tag).map(|()| tail)

@@ -1,7 +1,7 @@
 //! Random read access.
 
 use crate::{
-    Chunk, Crypt, Direction, Mode, OnePass, Secret, Seek, message::Message, one_call::advance,
+    Chunk, Crypt, Direction, Dit, Mode, OnePass, Secret, Seek, message::Message, one_call::advance,
     pieces::Unverified,
 };
 use aead::{Error, Result};
@@ -34,6 +34,7 @@ impl<'a, S: RandomAccess> Reader<'a, S> {
     /// unchanged.
     #[inline(always)]
     pub fn decrypt_unverified(&self, offset: u64, buffer: &mut [u8]) -> Result<()> {
+        let _dit = Dit::set();
         let (origin, message_len) = &*self.0;
         let (blocks, tail) = split_range::<S::Mode>(offset, buffer, *message_len)?;
         let (mode, state) = &*origin.0;

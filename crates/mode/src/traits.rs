@@ -3,7 +3,7 @@
 //! These traits are implemented on a scheme's private key type, never on its public one. Users can name that
 //! type through `Start::Mode`, so it must have no constructor outside its crate: [`Crypt::open`] does not verify.
 
-use crate::{Buf, Chunk, LastChunk};
+use crate::{Buf, Chunk, LastChunk, StackUse};
 
 /// Seals the public traits: the families do not export it.
 pub trait Sealed {}
@@ -42,13 +42,10 @@ pub trait Mode {
     const MAX_MESSAGE: u64;
     /// The longest header (associated data), in bytes.
     const MAX_HEADER: u64 = Self::MAX_MESSAGE;
-
-    /// The state before the message's first byte.
-    fn start<'a>(&self, nonce: &[u8], header: &'a [u8]) -> Self::State<'a>;
 }
 
 /// A mode that takes a whole message in one call, and so can keep its state in registers.
-pub trait Whole: Mode {
+pub trait Whole: Mode + StackUse {
     /// The fewest packets for which [`batch`](Self::batch) beats a loop.
     const FEWEST_PACKETS: usize = 4;
     /// The bytes after which a group of packets is closed. A mode that reads them twice wants them still in the cache.
@@ -67,8 +64,14 @@ pub trait Whole: Mode {
 
     /// Whether this key's back end has a [`batch`](Self::batch) that is faster than a loop.
     #[inline]
-    fn has_lanes(&self) -> bool {
+    fn gains_from_batch(&self) -> bool {
         false
+    }
+
+    /// How far below its caller [`batch`](Self::batch) goes, in an optimised build. That much is cleared after each.
+    #[inline]
+    fn stack_of_batch(&self) -> usize {
+        self.stack_of_message()
     }
 
     /// Seals or opens up to [`GROUP`](crate::GROUP) jobs, and writes a tag for each.
@@ -82,9 +85,11 @@ pub trait Whole: Mode {
     }
 }
 
-/// A mode that takes its header as a list of pieces. Every [`HeaderFirst`] mode does.
-pub trait Gather: Mode {
-    /// [`Mode::start`], for pieces that have `len` bytes in all.
+/// A mode that begins a message in stages. Every [`HeaderFirst`] mode does.
+pub trait Begin: Mode {
+    /// The state before the message's first byte.
+    fn start<'a>(&self, nonce: &[u8], header: &'a [u8]) -> Self::State<'a>;
+    /// The same, for a header in pieces that have `len` bytes in all.
     fn start_with_pieces<'a>(&self, nonce: &[u8], pieces: &'a [&'a [u8]], len: u64) -> Self::State<'a>;
 }
 
@@ -101,6 +106,15 @@ pub trait HeaderFirst: Mode {
     fn header_chunks(&self, state: &mut Self::State<'_>, chunks: &[u8]);
     /// Absorbs the rest of the header, which is empty only if the whole is.
     fn header_end(&self, state: &mut Self::State<'_>, rest: &[u8]);
+
+    /// The state after a whole header. A mode that has a prefix needs its own.
+    #[inline]
+    fn start_with_header<'a>(&self, nonce: &[u8], header: &[u8]) -> Self::State<'a> {
+        const { assert!(Self::HEADER_PREFIX.is_empty()) };
+        let mut state = self.start_header(nonce, header.len() as u64);
+        self.header_end(&mut state, header);
+        state
+    }
 }
 
 /// A mode that ends a message in progress. Each method takes the rest of the message, of any length.
@@ -141,6 +155,12 @@ pub trait Authenticate: Mode {
     fn align(&self, _state: &mut Self::State<'_>, _message: &[u8]) -> usize {
         0
     }
+}
+
+/// A mode whose tag serves as a MAC.
+pub trait AsMac: Authenticate + StackUse {
+    /// The state under an all-zero nonce and no header.
+    fn start_mac(&self) -> Self::State<'static>;
 }
 
 /// A mode whose tag is also the IV of its encryption.

@@ -1,29 +1,33 @@
 //! Opening: no plaintext leaves unless the tag is right, and a refusal leaves the ciphertext in the output.
 
 use crate::{
-    Buf, Crypt, Job, Secret, Whole,
+    Buf, Crypt, Dit, Job, Secret, Whole,
     one_call::{check_lengths, verify},
 };
-use aead::{Error, Result};
+use aead::{
+    Error, Result,
+    array::{Array, ArraySize},
+};
 use zeroize::Zeroize;
 
-/// `decrypt_inout_detached`.
+/// `decrypt_inout_detached`, for a job whose received tag has `T` bytes.
 #[inline(always)]
-pub fn open_whole<M: Whole>(mode: &M, job: &mut Job<'_>) -> Result<()> {
+pub fn open_whole<M: Whole, T: ArraySize>(mode: &M, job: &mut Job<'_>) -> Result<()> {
     if check_lengths::<M>(job.header.len(), job.buffer.len()).is_err() {
         return Err(refuse(job.buffer.reborrow()));
     }
+    let _dit = Dit::set();
     let unverified = WipedOnPanic(core::slice::from_mut(job));
     let job = &mut unverified.0[0];
     let computed = mode.open_whole(job);
-    let verdict = judge(mode, job, &computed);
+    let verdict = judge::<M, T>(mode, job, &computed);
     unverified.keep();
     verdict
 }
 
 /// Compares the tags of a job that has been opened, and puts its ciphertext back if they differ.
 #[inline(always)]
-pub(crate) fn judge<M: Whole>(mode: &M, job: &mut Job<'_>, computed: &M::Tag) -> Result<()> {
+pub(crate) fn judge<M: Whole, T: ArraySize>(mode: &M, job: &mut Job<'_>, computed: &M::Tag) -> Result<()> {
     #[cold]
     fn restore<M: Whole>(mode: &M, job: &mut Job<'_>) -> Error {
         if is_in_place(&mut job.buffer) {
@@ -32,7 +36,9 @@ pub(crate) fn judge<M: Whole>(mode: &M, job: &mut Job<'_>, computed: &M::Tag) ->
         refuse(job.buffer.reborrow())
     }
 
-    match verify(computed, job.received_tag) {
+    let received =
+        Array::<u8, T>::slice_as_array(job.received_tag).expect("the job was made from such a tag");
+    match verify(computed, received) {
         Ok(()) => Ok(()),
         Err(_) => Err(restore(mode, job)),
     }
@@ -44,7 +50,7 @@ pub fn open_rest<M: Crypt>(
     mode: &M,
     state: &mut M::State<'_>,
     buffer: Buf<'_, '_>,
-    tag: &[u8],
+    tag: &Array<u8, impl ArraySize>,
 ) -> Result<()> {
     let mut restarted = Secret::new(state.clone());
     open_or_restore(
@@ -59,10 +65,11 @@ pub fn open_rest<M: Crypt>(
 #[inline]
 pub fn open_or_restore<T: AsRef<[u8]>>(
     buffer: Buf<'_, '_>,
-    tag: &[u8],
+    tag: &Array<u8, impl ArraySize>,
     open: impl FnOnce(Buf<'_, '_>) -> T,
     restore: impl FnOnce(&mut [u8]),
 ) -> Result<()> {
+    let _dit = Dit::set();
     let unverified = WipedOnPanic(&mut [Job { nonce: &[], header: &[], buffer, received_tag: tag }]);
     let buffer = &mut unverified.0[0].buffer;
     let verdict = verify(open(buffer.reborrow()), tag);

@@ -1,217 +1,295 @@
-//! The entries: every way from the public types into compiled code.
+//! BLAKE2b's entries: every way from its public types into compiled code.
 //!
 //! None is generic, since the round count is a value in the [`Key`]. So they are compiled here, once, with this crate's
-//! optimisation level and not the user's. Each picks the back end, and runs a mode's own file in it.
+//! optimisation level and not the user's. Each makes the one choice, between `wide/` and `plain/`.
 
-use crate::{
-    backend::{BLOCK_LEN, Lanes, Row},
-    block::{Block, Blocks},
-    calls::Calls,
-    counter,
-    hash::{self, ShortBlock},
-    key::{Key, Phase, TAG_LEN, Tag, nonce_row},
-    mro,
-    opp::{self, Pass, State},
-    permutation::{FORWARD, Permuter},
-    sponge,
-    sponge_batch::{self, Alone, Encryption},
+#[cfg(vectors)]
+use crate::wide::{
+    self,
+    calls::{packets_at_once, room_for_batch, room_for_one},
+    hash::ShortBlock,
+    rows::Blocks,
 };
-use core::slice;
-use cpu::bytes::array_at;
-use mode::{Buf, Direction, GROUP, Job};
+use crate::{
+    blake2b::BLOCK_LEN,
+    entries::{Encryption, Entries, OppEntries, Scheme},
+    key::{Key, Tag},
+    plain::{self, blocks::Lengths, mem::RunOf},
+};
+use cpu::{Backend, StackUse};
+use masking::Lfsr1024x64;
+use mode::{Buf, Direction, Job};
+
+/// Evaluates `wide` in a kernel, with `lanes` bound to the back end's token and the constant `N` to its number of
+/// lanes. The portable back end evaluates `plain`.
+macro_rules! wide_or_plain {
+    ($backend:expr, wide: |$lanes:ident, $n:ident| $wide:expr, plain: $plain:expr $(,)?) => {
+        match $backend {
+            #[cfg(x86_vectors)]
+            Backend::Avx512($lanes) => wide_or_plain!(@enter $lanes, $n = 16, $wide),
+            #[cfg(x86_vectors)]
+            Backend::Avx2($lanes) => wide_or_plain!(@enter $lanes, $n = 4, $wide),
+            #[cfg(arm_vectors)]
+            Backend::Neon($lanes) => wide_or_plain!(@enter $lanes, $n = 2, $wide),
+            _ => cpu::enter!(cpu::Portable, $plain),
+        }
+    };
+    (@enter $lanes:ident, $n:ident = $count:literal, $wide:expr) => {{
+        const $n: usize = $count;
+        cpu::enter!($lanes, $wide)
+    }};
+}
 
 #[inline(always)]
 fn blocks_in(len: usize) -> usize {
     len.div_ceil(BLOCK_LEN)
 }
 
-// Whole messages, and batches of them.
+impl Key {
+    /// The widest back end has four times the queue of any other.
+    #[inline]
+    fn has_sixteen_lanes(&self) -> bool {
+        #[cfg(x86_vectors)]
+        return matches!(self.backend, Backend::Avx512(_));
+        #[cfg(not(x86_vectors))]
+        false
+    }
 
-#[inline(never)]
-pub fn opp_whole(key: &Key, direction: Direction, job: &mut Job<'_>) -> Tag {
-    // When sealing, the tag's call runs beside the blocks', so it counts too.
-    let calls =
-        blocks_in(job.header.len()) + blocks_in(job.buffer.len()) + usize::from(direction == Direction::Seal);
-    dispatch!(key.backend_for(calls), |lanes| {
-        let mut tags = [[0; TAG_LEN]];
-        opp::whole::<_, _, 1>(lanes, key, direction, slice::from_mut(job), &mut tags);
-        tags[0]
-    })
-}
+    /// The rest of MRSEnc or MRSDec, for the last packet of a batch.
+    #[cfg(vectors)]
+    #[inline(never)]
+    pub fn finish_duplex(
+        &self,
+        direction: Direction,
+        sponge: &mut [u8; BLOCK_LEN],
+        buffer: &mut Buf<'_, '_>,
+    ) {
+        wide_or_plain!(self.chain_backend(),
+            wide: |lanes, N| wide::sponge::duplex::<_, N>(lanes, self.p, direction, lanes.read(sponge, 0), buffer.reborrow()),
+            plain: plain::mrs::duplex(self, direction, sponge, buffer.reborrow()),
+        )
+    }
 
-#[inline(never)]
-pub fn opp_batch(key: &Key, direction: Direction, jobs: &mut [Job<'_>], tags: &mut [Tag]) {
-    dispatch!(key.backend, |lanes| opp::whole::<_, _, GROUP>(lanes, key, direction, jobs, tags));
-}
-
-#[inline(never)]
-pub fn mro_whole(key: &Key, direction: Direction, job: &mut Job<'_>) -> Tag {
-    let calls = blocks_in(job.header.len()) + blocks_in(job.buffer.len());
-    dispatch!(key.backend_for(calls), |lanes| {
-        let mut tags = [[0; TAG_LEN]];
-        mro::whole::<_, _, 1>(lanes, key, direction, slice::from_mut(job), &mut tags);
-        tags[0]
-    })
-}
-
-#[inline(never)]
-pub fn mro_batch(key: &Key, direction: Direction, jobs: &mut [Job<'_>], tags: &mut [Tag]) {
-    dispatch!(key.backend, |lanes| mro::whole::<_, _, GROUP>(lanes, key, direction, jobs, tags));
-}
-
-#[inline(never)]
-pub fn sponge_batch(
-    key: &Key,
-    encryption: Encryption,
-    direction: Direction,
-    jobs: &mut [Job<'_>],
-    tags: &mut [Tag],
-) {
-    dispatch!(key.backend, |lanes| {
-        let alone = &Alone { absorb: sponge_absorb, duplex };
-        sponge_batch::batch(lanes, key, alone, encryption, direction, jobs, tags)
-    });
-}
-
-// OPP and MRO in stages.
-
-/// L.
-#[inline(never)]
-pub fn first_mask(key: &Key, nonce: &[u8]) -> Block {
-    dispatch!(key.chain_backend(), |lanes| lanes.permute(key.p, key.mask_seed(lanes, nonce)).store())
-}
-
-/// OPP's state, from L.
-#[inline(never)]
-pub fn opp_start(key: &Key, first_mask: &Block) -> State<Block> {
-    dispatch!(key.chain_backend(), |lanes| State::new(lanes, lanes.rows(first_mask)).store())
-}
-
-/// Adds the blocks of `data` to `sum`, and moves `mask` on.
-#[inline(never)]
-pub fn hash(key: &Key, mask: &mut Block, sum: &mut Block, data: &[u8], short_block: ShortBlock) {
-    dispatch!(key.backend_for(blocks_in(data.len())), |lanes| {
-        let calls = &mut Calls::new();
-        let mut mask_rows = lanes.rows(mask);
-        let mut sum_rows = lanes.rows(sum);
-        hash::ask(lanes, key.p, calls, &mut mask_rows, &mut sum_rows, data, short_block);
-        hash::answer(lanes, &mut calls.run(lanes, key.p), &mut sum_rows, data.len());
-        *mask = mask_rows.store();
-        *sum = sum_rows.store();
-    });
-}
-
-/// Whole blocks of an OPP message, and then its tail if there is one.
-#[inline(never)]
-pub fn opp_message(key: &Key, stored: &mut State<Block>, direction: Direction, buffer: &mut Buf<'_, '_>) {
-    dispatch!(key.backend_for(blocks_in(buffer.len())), |lanes| {
-        let mut pass = Pass::new(lanes, key, direction);
-        let mut state = State::load(lanes, stored);
-        pass.ask_message(&mut state, buffer.reborrow());
-        pass.run().message(&mut state, buffer.reborrow());
-        *stored = state.store();
-    });
-}
-
-#[inline(never)]
-pub fn opp_tag(key: &Key, stored: &State<Block>) -> Tag {
-    dispatch!(key.chain_backend(), |lanes| {
-        let mut pass = Pass::new(lanes, key, Direction::Seal);
-        let state = State::load(lanes, stored);
-        pass.ask_tag(&state);
-        pass.run().tag(&state)
-    })
-}
-
-/// MRO's first mask for the message and its mask for the counter, from L.
-#[inline(never)]
-pub fn mro_masks(key: &Key, first_mask: &Block) -> [Block; 2] {
-    dispatch!(key.chain_backend(), |lanes| {
-        let first_mask = lanes.rows(first_mask);
-        [mro::message_mask(first_mask).store(), mro::counter_mask(first_mask).store()]
-    })
-}
-
-#[inline(never)]
-pub fn mro_tag(key: &Key, first_mask: &Block, sum: &Block, lengths: [u64; 2]) -> Tag {
-    dispatch!(key.chain_backend(), |lanes| {
-        let (mask, block) = mro::tag_call(lanes, lanes.rows(first_mask), lanes.rows(sum), lengths);
-        lanes.mem::<FORWARD>(key.p, &mask, &block).head().bytes()
-    })
-}
-
-/// Ctr(`mask`, `tag`, ·), from byte `offset` of the message.
-#[inline(never)]
-pub fn counter(key: &Key, mask: &Block, tag: &[u8], offset: u64, buffer: &mut Buf<'_, '_>) {
-    dispatch!(key.backend_for(blocks_in(buffer.len())), |lanes| {
-        let calls = &mut Calls::new();
-        let first = offset / BLOCK_LEN as u64;
-        let mask = lanes.rows(mask);
-        counter::ask(lanes, key.p, calls, mask, array_at(tag, 0), first, buffer.reborrow());
-        counter::answer(lanes, &mut calls.run(lanes, key.p), mask, buffer.reborrow());
-    });
-}
-
-// The sponges. Each step waits for the last anyway, so these serve whole messages too.
-
-/// The absorbing sponge's first state, and MRSO's mask for the counter.
-#[inline(never)]
-pub fn sponge_start(key: &Key, nonce: &[u8]) -> [Block; 2] {
-    dispatch!(key.chain_backend(), |lanes| {
-        let sponge = lanes.permute(key.p, key.sponge_seed(lanes, nonce_row(lanes, nonce), Phase::Absorbing));
-        [sponge.store(), sponge::counter_mask(lanes, sponge).store()]
-    })
-}
-
-#[inline(never)]
-pub fn sponge_absorb(key: &Key, stored: &mut Block, data: &[u8]) {
-    if !data.is_empty() {
-        dispatch!(key.chain_backend(), |lanes| *stored =
-            sponge::absorb(lanes, key.p, lanes.rows(stored), data).store());
+    /// A sponge's message on a wide back end. Each step waits for the last anyway, so it goes through the stages.
+    fn sponge_in_stages(&self, encryption: Encryption, direction: Direction, job: &mut Job<'_>) -> Tag {
+        let start = self.mrs_start(job.nonce);
+        let stream = |tag: &[u8], buffer: &mut Buf<'_, '_>| match encryption {
+            Encryption::Duplex => self.mrs_duplex(direction, tag, buffer),
+            Encryption::Counter => self.mrso_counter(&start, tag, buffer),
+        };
+        let authenticate = |header: &[u8], message: &[u8]| {
+            let mut sponge = start;
+            self.mrs_absorb(&mut sponge, header);
+            self.mrs_absorb(&mut sponge, message);
+            self.mrs_tag(&mut sponge, Lengths::of(header, message))
+        };
+        match direction {
+            Direction::Seal => {
+                let tag = authenticate(job.header, job.buffer.get_in());
+                stream(&tag, &mut job.buffer);
+                tag
+            }
+            Direction::Open => {
+                stream(job.received_tag, &mut job.buffer);
+                authenticate(job.header, job.buffer.get_out())
+            }
+        }
     }
 }
 
-#[inline(never)]
-pub fn sponge_tag(key: &Key, stored: &Block, lengths: [u64; 2]) -> Tag {
-    dispatch!(key.chain_backend(), |lanes| {
-        lanes.permute(key.p, lanes.rows(stored) ^ sponge::lengths_block(lanes, lengths)).head().bytes()
-    })
+/// Masks are as good as the key here, since P has an inverse.
+impl StackUse for Key {
+    #[inline]
+    fn stack_of_message(&self) -> usize {
+        match self.has_sixteen_lanes() {
+            _ if cfg!(small_device) => 2 << 10,
+            true => 10 << 10,
+            false => 8 << 10,
+        }
+    }
 }
 
-/// The encrypting sponge's state before its first permutation.
-#[inline(never)]
-pub fn duplex_start(key: &Key, tag: &[u8]) -> Block {
-    dispatch!(key.chain_backend(), |lanes| key
-        .sponge_seed(lanes, lanes.load(array_at(tag, 0)), Phase::Encrypting)
-        .store())
+impl Entries for Key {
+    #[inline]
+    fn gains_from_batch(&self) -> bool {
+        !matches!(self.backend, Backend::Portable)
+    }
+
+    #[inline(never)]
+    #[cfg_attr(not(vectors), allow(unused_variables))]
+    fn batch(&self, scheme: Scheme, direction: Direction, jobs: &mut [Job<'_>], tags: &mut [Tag]) {
+        wide_or_plain!(self.backend,
+            wide: |lanes, N| {
+                wide::batch::<_, N, { packets_at_once(N) }, { room_for_batch(N) }>(lanes, self, scheme, direction, jobs, tags)
+            },
+            plain: unreachable!("it gains nothing from a batch"),
+        )
+    }
+
+    #[inline]
+    fn stack_of_batch(&self, scheme: Scheme) -> usize {
+        match (scheme, self.has_sixteen_lanes()) {
+            (Scheme::Opp | Scheme::Mro, false) => 12 << 10,
+            _ => 20 << 10,
+        }
+    }
+
+    #[inline(never)]
+    fn first_mask(&self, nonce: &[u8]) -> Lfsr1024x64 {
+        wide_or_plain!(self.chain_backend(),
+            wide: |lanes, N| wide::seeds::first_mask::<_, N>(lanes, self, nonce).mask(),
+            plain: plain::mem::first_mask(self, nonce),
+        )
+    }
+
+    #[inline(never)]
+    fn mro_whole(&self, direction: Direction, job: &mut Job<'_>) -> Tag {
+        wide_or_plain!(self.backend_for(blocks_in(job.header.len()) + blocks_in(job.buffer.len())),
+            wide: |lanes, N| {
+                let (jobs, mut tags) = (core::slice::from_mut(job), [Tag::default()]);
+                wide::mro::each_job::<_, N, 1, { room_for_one(N) }>(lanes, self, direction, jobs, &mut tags);
+                tags[0]
+            },
+            plain: plain::mro::whole(self, direction, job),
+        )
+    }
+
+    #[inline(never)]
+    fn mro_absorb(&self, run: &mut RunOf<Self>, string: &[u8]) {
+        wide_or_plain!(self.backend_for(blocks_in(string.len())),
+            wide: |lanes, N| {
+                wide::hash::add_to_run::<_, N, { room_for_one(N) }>(lanes, self.p, run, string, ShortBlock::SameMask)
+            },
+            plain: plain::mro::absorb(self, run, string),
+        )
+    }
+
+    #[inline(never)]
+    fn mro_tag(&self, first_mask: &Lfsr1024x64, sum: &Self::Block, lengths: Lengths) -> Tag {
+        wide_or_plain!(self.chain_backend(),
+            wide: |lanes, N| {
+                wide::mro::tag::<_, N>(lanes, self.p, lanes.rows(first_mask.words()), lanes.read(sum, 0), lengths)
+            },
+            plain: plain::mro::abs_lengths(self, first_mask, sum, lengths),
+        )
+    }
+
+    #[inline(never)]
+    fn mro_counter(&self, first_mask: &Lfsr1024x64, tag: &[u8], first: u64, buffer: &mut Buf<'_, '_>) {
+        wide_or_plain!(self.backend_for(blocks_in(buffer.len())),
+            wide: |lanes, N| {
+                let mask = lanes.rows(first_mask.words()).gamma();
+                wide::counter::one::<_, N, { room_for_one(N) }>(lanes, self.p, mask, tag, first, buffer.reborrow())
+            },
+            plain: plain::mro::enc_or_dec(self, &plain::mro::counter_mask(*first_mask), tag, first, buffer.reborrow()),
+        )
+    }
+
+    #[inline(never)]
+    fn mrs_whole(&self, direction: Direction, job: &mut Job<'_>) -> Tag {
+        if matches!(self.chain_backend(), Backend::Portable) {
+            return cpu::enter!(cpu::Portable, plain::mrs::whole(self, direction, job));
+        }
+        self.sponge_in_stages(Encryption::Duplex, direction, job)
+    }
+
+    #[inline(never)]
+    fn mrs_start(&self, nonce: &[u8]) -> Self::Block {
+        wide_or_plain!(self.chain_backend(),
+            wide: |lanes, N| wide::sponge::start::<_, N>(lanes, self, nonce).bytes(),
+            plain: plain::mrs::start(self, nonce),
+        )
+    }
+
+    #[inline(never)]
+    fn mrs_absorb(&self, sponge: &mut Self::Block, string: &[u8]) {
+        if string.is_empty() {
+            return;
+        }
+        wide_or_plain!(self.chain_backend(),
+            wide: |lanes, N| *sponge = wide::sponge::absorb::<_, N>(lanes, self.p, lanes.read(sponge, 0), string).bytes(),
+            plain: plain::mrs::absorb(self, sponge, string),
+        )
+    }
+
+    #[inline(never)]
+    fn mrs_tag(&self, sponge: &mut Self::Block, lengths: Lengths) -> Tag {
+        wide_or_plain!(self.chain_backend(),
+            wide: |lanes, N| wide::sponge::tag::<_, N>(lanes, self.p, lanes.read(sponge, 0), lengths),
+            plain: plain::mrs::abs_lengths(self, sponge, lengths),
+        )
+    }
+
+    #[inline(never)]
+    fn mrs_duplex(&self, direction: Direction, tag: &[u8], buffer: &mut Buf<'_, '_>) {
+        wide_or_plain!(self.chain_backend(),
+            wide: |lanes, N| wide::sponge::duplex_from_tag::<_, N>(lanes, self, direction, tag, buffer.reborrow()),
+            plain: plain::mrs::enc_or_dec(self, direction, tag, buffer.reborrow()),
+        )
+    }
+
+    #[inline(never)]
+    fn mrso_whole(&self, direction: Direction, job: &mut Job<'_>) -> Tag {
+        if matches!(self.backend_for(blocks_in(job.buffer.len())), Backend::Portable) {
+            return cpu::enter!(cpu::Portable, plain::mrso::whole(self, direction, job));
+        }
+        self.sponge_in_stages(Encryption::Counter, direction, job)
+    }
+
+    #[inline(never)]
+    fn mrso_counter(&self, start: &Self::Block, tag: &[u8], buffer: &mut Buf<'_, '_>) {
+        wide_or_plain!(self.backend_for(blocks_in(buffer.len())),
+            wide: |lanes, N| {
+                let mask = wide::sponge::counter_mask(lanes, lanes.read(start, 0));
+                wide::counter::one::<_, N, { room_for_one(N) }>(lanes, self.p, mask, tag, 0, buffer.reborrow())
+            },
+            plain: plain::mro::enc_or_dec(self, &plain::mrso::counter_mask(self, start), tag, 0, buffer.reborrow()),
+        )
+    }
 }
 
-#[inline(never)]
-pub fn duplex(key: &Key, direction: Direction, stored: &Block, buffer: &mut Buf<'_, '_>) {
-    // A loop for each direction, since choosing the next state would lengthen the chain.
-    dispatch!(key.chain_backend(), |lanes| match direction {
-        Direction::Seal =>
-            sponge::duplex(lanes, key.p, Direction::Seal, lanes.rows(stored), buffer.reborrow()),
-        Direction::Open =>
-            sponge::duplex(lanes, key.p, Direction::Open, lanes.rows(stored), buffer.reborrow()),
-    });
-}
+impl OppEntries for Key {
+    #[inline(never)]
+    fn opp_whole(&self, direction: Direction, job: &mut Job<'_>) -> Tag {
+        // When sealing, the tag's call runs beside the blocks', so it counts too.
+        let calls = blocks_in(job.header.len())
+            + blocks_in(job.buffer.len())
+            + usize::from(direction == Direction::Seal);
+        wide_or_plain!(self.backend_for(calls),
+            wide: |lanes, N| {
+                let (jobs, mut tags) = (core::slice::from_mut(job), [Tag::default()]);
+                wide::opp::each_job::<_, N, 1, { room_for_one(N) }>(lanes, self, direction, jobs, &mut tags);
+                tags[0]
+            },
+            plain: plain::opp::whole(self, direction, job),
+        )
+    }
 
-/// Mem(`mask`, `block`), or its inverse.
-#[cfg(feature = "hazmat")]
-#[inline(never)]
-pub fn mem(rounds: usize, direction: Direction, mask: &Block, block: &mut [u8; BLOCK_LEN]) {
-    use crate::permutation::INVERSE;
+    #[inline(never)]
+    fn opp_header(&self, run: &mut RunOf<Self>, header: &[u8]) {
+        wide_or_plain!(self.backend_for(blocks_in(header.len())),
+            wide: |lanes, N| {
+                wide::hash::add_to_run::<_, N, { room_for_one(N) }>(lanes, self.p, run, header, ShortBlock::BetaOfMask)
+            },
+            plain: plain::opp::abs_header(self, run, header),
+        )
+    }
 
-    // It serves only to choose the back end.
-    let key = &Key::new(&[0; 32], rounds, TAG_LEN);
-    dispatch!(key.chain_backend(), |lanes| {
-        let mask = lanes.rows(mask);
-        let input = lanes.read(block, 0);
-        let output = match direction {
-            Direction::Seal => lanes.mem::<FORWARD>(key.p, &mask, &input),
-            Direction::Open => lanes.mem::<INVERSE>(key.p, &mask, &input),
-        };
-        output.write(block, 0);
-    });
+    #[inline(never)]
+    fn opp_message(&self, direction: Direction, run: &mut RunOf<Self>, buffer: &mut Buf<'_, '_>) {
+        wide_or_plain!(self.backend_for(blocks_in(buffer.len())),
+            wide: |lanes, N| {
+                wide::opp::add_to_run::<_, N, { room_for_one(N) }>(lanes, self.p, direction, run, buffer.reborrow())
+            },
+            plain: plain::opp::enc_or_dec(self, direction, run, buffer.reborrow()),
+        )
+    }
+
+    #[inline(never)]
+    fn opp_tag(&self, header: &RunOf<Self>, message: &RunOf<Self>) -> Tag {
+        wide_or_plain!(self.chain_backend(),
+            wide: |lanes, N| wide::opp::tag::<_, N>(lanes, self.p, header, message),
+            plain: plain::opp::abs_checksum(self, header, message),
+        )
+    }
 }

@@ -2,25 +2,21 @@
 #![doc = include_str!("../README.md")]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
-#[macro_use]
+#[cfg(vectors)]
 mod backend;
-mod block;
-mod calls;
-mod counter;
-mod hash;
+#[cfg(feature = "hazmat")]
+mod bare;
+mod blake2b;
+mod entries;
 mod kernels;
 mod key;
 mod keys;
-mod masks;
 #[cfg(feature = "hazmat")]
-mod mem;
-mod mro;
-mod opp;
-mod permutation;
-mod sponge;
-mod sponge_batch;
-mod strides;
+mod over;
+mod plain;
 mod types;
+#[cfg(vectors)]
+mod wide;
 
 #[doc(no_inline)]
 pub use aead::{self, AeadCore, AeadInOut, Error, KeyInit, consts};
@@ -31,14 +27,20 @@ pub use mode::Reader;
 pub use mode::{batch, staged};
 pub use types::*;
 
-/// Unverified plaintext and bare primitives.
+/// The modes over a permutation of your own, unverified plaintext, and bare primitives.
 #[cfg(feature = "hazmat")]
 pub mod hazmat {
-    pub use crate::mem::{Mem, Tweak, permute};
+    pub use crate::bare::{Blake2b, Mem, Tweak, permute};
+    pub use crate::over::{Instance, MroOver, MrsOver, MrsoOver, OppOver};
+    #[doc(no_inline)]
+    pub use masking::{
+        self,
+        hazmat::{Checked, InvertiblePermutation, Permutation},
+    };
     pub use mode::{RandomAccess, unverified::*};
 }
 
 /// The back end that this CPU gets: `"avx512"`, `"avx2"`, `"neon"` or `"portable"`.
 pub fn backend() -> &'static str {
-    backend::best().name()
+    key::best().name()
 }

@@ -9,14 +9,11 @@ use aead::{
     consts::{U16, U32},
 };
 use core::marker::PhantomData;
-use cpu::without_residue;
 use mode::{Mac, SecretKey};
 
-/// The stack that setting up a key takes in an optimised build, and so must clear. A MAC's is the largest.
-const KEY_SETUP_STACK: usize = 256;
-pub(crate) const MAC_SETUP_STACK: usize = 2 << 10;
-/// The same for one call, of which OPP's batch is the deepest. Its masks are as good as the key, since P has an inverse.
-const CALL_STACK: usize = if cpu::IS_SMALL_DEVICE { 3 << 10 } else { 48 << 10 };
+/// How far below its caller the set-up of a key goes. A MAC is moved with its message's state.
+const STACK_OF_SETUP: usize = 512;
+const STACK_OF_MAC_SETUP: usize = 2 << 10;
 
 /// A round count as a type, for the bound `Rounds<ROUNDS>: RoundCount`.
 #[derive(Clone, Copy, Debug)]
@@ -60,12 +57,7 @@ macro_rules! keyed {
         }
 
         impl<$($generics)*> KeyInit for $type where Rounds<ROUNDS>: RoundCount {
-            #[inline]
-            fn new($key: &aead::Key<Self>) -> Self {
-                without_residue::<_, $stack>(|| $new)
-            }
-
-            mode::new_from_slice!($stack);
+            mode::key_init!(stack: $stack, |$key| $new);
         }
 
         mode::opaque!(impl[$($generics)*] $type, named stringify!($name); where Rounds<ROUNDS>: RoundCount);
@@ -94,7 +86,7 @@ macro_rules! cipher {
 /// not the start of a longer one, and the ciphertext differs too.
 #[derive(Clone)]
 pub struct Opp<const ROUNDS: usize, TagSize: OppTagSizes = U32>(
-    SecretKey<OppKey, CALL_STACK>,
+    SecretKey<OppKey<Key>>,
     PhantomData<fn() -> TagSize>,
 )
 where
@@ -105,16 +97,16 @@ keyed! {
     /// messages. The [crate's page](crate) has an example.
     impl[const ROUNDS: usize, T: OppTagSizes] Opp<ROUNDS, T>,
     named Opp, Opp4, Opp6,
-    clears KEY_SETUP_STACK, new |key| Self(SecretKey::new(Key::new(&key.0, ROUNDS, T::USIZE).into()), PhantomData)
+    clears STACK_OF_SETUP, new |key| Self(SecretKey::new(Key::new(&key.0, ROUNDS, T::USIZE).into()), PhantomData)
 }
-cipher!(impl[const ROUNDS: usize, T: OppTagSizes] Opp<ROUNDS, T> as OppKey, tag T);
+cipher!(impl[const ROUNDS: usize, T: OppTagSizes] Opp<ROUNDS, T> as OppKey<Key>, tag T);
 
 /// Declares a scheme whose tag is also its IV, and so always has 32 bytes.
 macro_rules! two_pass_cipher {
     ($(#[$doc:meta])* $name:ident, $four:ident, $six:ident, $mode:ty) => {
         $(#[$doc])*
         #[derive(Clone)]
-        pub struct $name<const ROUNDS: usize>(SecretKey<$mode, CALL_STACK>)
+        pub struct $name<const ROUNDS: usize>(SecretKey<$mode>)
         where
             Rounds<ROUNDS>: RoundCount;
 
@@ -123,7 +115,7 @@ macro_rules! two_pass_cipher {
             /// equal. The [crate's page](crate) has an example.
             impl[const ROUNDS: usize] $name<ROUNDS>,
             named $name, $four, $six,
-            clears KEY_SETUP_STACK, new |key| Self(SecretKey::new(Key::new(&key.0, ROUNDS, TAG_LEN).into()))
+            clears STACK_OF_SETUP, new |key| Self(SecretKey::new(Key::new(&key.0, ROUNDS, TAG_LEN).into()))
         }
         cipher!(impl[const ROUNDS: usize] $name<ROUNDS> as $mode, tag U32);
     };
@@ -131,22 +123,22 @@ macro_rules! two_pass_cipher {
 
 two_pass_cipher! {
     /// Misuse-Resistant Offset: two parallel passes. A repeated nonce shows only whether two inputs were equal.
-    Mro, Mro4, Mro6, MroKey
+    Mro, Mro4, Mro6, MroKey<Key>
 }
 two_pass_cipher! {
     /// Misuse-Resistant Sponge: two serial passes. A repeated nonce shows only whether two inputs were equal.
-    Mrs, Mrs4, Mrs6, MrsKey
+    Mrs, Mrs4, Mrs6, MrsKey<Key>
 }
 two_pass_cipher! {
     /// [`Mrs`]'s tag with [`Mro`]'s encryption. A repeated nonce shows only whether two inputs were equal.
-    Mrso, Mrso4, Mrso6, MrsoKey
+    Mrso, Mrso4, Mrso6, MrsoKey<Key>
 }
 
 macro_rules! mac {
     ($(#[$doc:meta])* $name:ident, $four:ident, $six:ident, $mode:ty) => {
         $(#[$doc])*
         #[derive(Clone)]
-        pub struct $name<const ROUNDS: usize>(SecretKey<Mac<$mode>, CALL_STACK>)
+        pub struct $name<const ROUNDS: usize>(SecretKey<Mac<$mode>>)
         where
             Rounds<ROUNDS>: RoundCount;
 
@@ -155,7 +147,7 @@ macro_rules! mac {
             /// example.
             impl[const ROUNDS: usize] $name<ROUNDS>,
             named $name, $four, $six,
-            clears MAC_SETUP_STACK, new |key| Self(SecretKey::new(Mac::new(Key::new(&key.0, ROUNDS, TAG_LEN).into())))
+            clears STACK_OF_MAC_SETUP, new |key| Self(SecretKey::new(Mac::new(Key::new(&key.0, ROUNDS, TAG_LEN).into())))
         }
         mode::mac_traits!(impl[const ROUNDS: usize] $name<ROUNDS>, output U32 where Rounds<ROUNDS>: RoundCount);
     };
@@ -163,11 +155,11 @@ macro_rules! mac {
 
 mac! {
     /// [`Mro`]'s tag as a MAC, for up to 2^50 bytes. It needs a key of its own.
-    MroMac, Mro4Mac, Mro6Mac, MroKey
+    MroMac, Mro4Mac, Mro6Mac, MroKey<Key>
 }
 mac! {
     /// [`Mrs`]'s tag as a MAC, for up to 2^50 bytes. It needs a key of its own.
-    MrsMac, Mrs4Mac, Mrs6Mac, MrsKey
+    MrsMac, Mrs4Mac, Mrs6Mac, MrsKey<Key>
 }
 
 #[cfg(feature = "hazmat")]
@@ -176,7 +168,7 @@ where
     Rounds<ROUNDS>: RoundCount,
 {
     /// The unit of random reads.
-    pub const BLOCK_LEN: usize = crate::backend::BLOCK_LEN;
+    pub const BLOCK_LEN: usize = crate::blake2b::BLOCK_LEN;
 
     /// Unverified random reads of one message, whose `message_len` excludes the tag. Behind `hazmat`.
     ///

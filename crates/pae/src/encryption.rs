@@ -47,18 +47,15 @@ impl Constants {
     }
 
     /// Seals or opens a whole message, and returns its tag.
-    #[inline(always)]
+    #[cfg_attr(favours_speed, inline(always))]
     pub fn whole<F: Field, C: Cipher>(&self, cipher: C, direction: Direction, job: &mut Job<'_>) -> Block {
-        cpu::subroutine!({
-            let state = self.start::<F, C>(cipher, job.nonce);
-            let header_tag = if job.header.is_empty() {
-                Block::ZERO
-            } else {
-                cipher.encrypt(self.header_input::<F, C>(cipher, job.header))
-            };
-            cipher.encrypt(self.tag_input::<F, C>(cipher, state, direction, job.buffer.reborrow()))
-                ^ header_tag
-        })
+        let state = self.start::<F, C>(cipher, job.nonce);
+        let header_tag = if job.header.is_empty() {
+            Block::ZERO
+        } else {
+            cipher.encrypt(self.header_input::<F, C>(cipher, job.header))
+        };
+        cipher.encrypt(self.tag_input::<F, C>(cipher, state, direction, job.buffer.reborrow())) ^ header_tag
     }
 
     #[inline(always)]

@@ -1,4 +1,4 @@
-//! PAEAD's key, and what it offers to `mode`. Each method only passes its call on to an entry.
+//! PAEAD's key, and what it offers to `mode`. It strings the entries together for a message in stages.
 
 use crate::{
     encryption::{Constants, Core, State},
@@ -8,9 +8,12 @@ use aes_kernels::{BLOCK_LEN, Block, Engine, Forward, Invertible, Keyed};
 use core::marker::PhantomData;
 use masking::Field;
 use mode::{
-    Buf, Crypt, Direction, HeaderFirst, InOnePass, Job, LastChunk, Mode, OnePass, Secret, Seek, Whole,
+    Buf, Crypt, Direction, HeaderFirst, InOnePass, Job, LastChunk, Mode, OnePass, Secret, Seek, StackUse,
+    Whole,
 };
 use pauth::{FIRST_STRING, MAX_LEN, Run};
+
+const SCRATCH_LEN: usize = if cfg!(small_device) { 256 } else { 2048 };
 
 #[derive(Clone)]
 pub struct PaeadKey<C, F> {
@@ -61,9 +64,12 @@ impl<C: Forward, F: Field> PaeadKey<C, F> {
 
     /// The tag that [`open_forward`](Self::open_forward) would return. It decrypts into scratch space.
     pub(crate) fn tag_forward(&self, job: &Job<'_>) -> [u8; 16] {
-        const SCRATCH_LEN: usize = if cpu::IS_SMALL_DEVICE { 256 } else { 2048 };
+        mode::without_residue(self.stack_of_message() + SCRATCH_LEN, || self.tag_through_scratch(job))
+    }
+
+    fn tag_through_scratch(&self, job: &Job<'_>) -> [u8; 16] {
         let engine = self.cipher.forward();
-        let mut state = Secret::new(self.start(job.nonce, job.header));
+        let mut state = Secret::new(self.start_with_header(job.nonce, job.header));
         let mut scratch = Secret::new([0; SCRATCH_LEN]);
         let mut ciphertext = job.buffer.get_in();
         loop {
@@ -96,17 +102,17 @@ impl<C: Forward, F: Field> PaeadKey<C, F> {
     }
 }
 
+impl<C, F> StackUse for PaeadKey<C, F> {
+    #[inline]
+    fn stack_of_message(&self) -> usize {
+        self.cipher.stack_of_message()
+    }
+}
+
 impl<C: Forward, F: Field> Mode for PaeadKey<C, F> {
     type State<'a> = Staged;
     type Tag = [u8; 16];
     const MAX_MESSAGE: u64 = MAX_LEN;
-
-    #[inline]
-    fn start(&self, nonce: &[u8], header: &[u8]) -> Staged {
-        let mut state = self.start_header(nonce, 0);
-        self.header_end(&mut state, header);
-        state
-    }
 }
 
 impl<C: Invertible, F: Field> Whole for PaeadKey<C, F> {
@@ -121,7 +127,7 @@ impl<C: Invertible, F: Field> Whole for PaeadKey<C, F> {
     }
 
     #[inline]
-    fn has_lanes(&self) -> bool {
+    fn gains_from_batch(&self) -> bool {
         true
     }
 

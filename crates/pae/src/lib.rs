@@ -3,11 +3,11 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 
+mod batches;
 mod encryption;
 mod kernels;
 mod key;
 mod mac;
-mod stages;
 mod types;
 mod vector_mac;
 

@@ -1,15 +1,15 @@
 //! PAuth as a MAC: `docs/spec/pae-dae.md`.
 
 use aead::consts::U16;
-use aes_kernels::{BLOCK_LEN, Block, CLEARED_STACK, Forward, Keyed};
+use aes_kernels::{BLOCK_LEN, Block, Forward, Keyed};
 use core::marker::PhantomData;
 use masking::{Field, Type0};
-use mode::{Authenticate, Mac, Mode, SecretKey};
+use mode::{AsMac, Authenticate, Mac, Mode, SecretKey, StackUse};
 use pauth::{MAX_LEN, Run, Seed, kernels};
 
 /// A parallel MAC over any block cipher with 16-byte blocks, for up to 2^50 bytes. It needs a key of its own.
 #[derive(Clone)]
-pub struct Pauth<C: Forward, F: Field = Type0>(SecretKey<Mac<PauthKey<C, F>>, CLEARED_STACK>);
+pub struct Pauth<C: Forward, F: Field = Type0>(SecretKey<Mac<PauthKey<C, F>>>);
 
 mode::aes_aliases! {
     /// The tag has 16 bytes, and there is no nonce. It needs a key of its own. The [crate's page](crate) has an example.
@@ -35,13 +35,22 @@ pauth::constructors!(impl[C, F] Pauth<C, F>);
 mode::mac_traits!(impl[C: Forward, F: Field] Pauth<C, F>, output U16);
 mode::opaque!(impl[C: Forward, F: Field] Pauth<C, F>, named "Pauth", wraps C);
 
+impl<C, F> StackUse for PauthKey<C, F> {
+    #[inline]
+    fn stack_of_message(&self) -> usize {
+        self.cipher.stack_of_mac()
+    }
+}
+
 impl<C, F: Field> Mode for PauthKey<C, F> {
     type State<'a> = Run;
     type Tag = [u8; 16];
     const MAX_MESSAGE: u64 = MAX_LEN;
+}
 
+impl<C: Forward, F: Field> AsMac for PauthKey<C, F> {
     #[inline]
-    fn start(&self, _: &[u8], _: &[u8]) -> Run {
+    fn start_mac(&self) -> Run {
         self.seed.start()
     }
 }

@@ -5,7 +5,7 @@ use crate::{
     key::{PaeadKey, Staged},
 };
 use aead::{AeadCore, Nonce, Result, Tag, TagPosition, consts::U16, inout::InOutBuf};
-use aes_kernels::{Block, CLEARED_STACK, Forward, Invertible, Keyed};
+use aes_kernels::{Block, Forward, Invertible, Keyed};
 use core::marker::PhantomData;
 use masking::{Field, Type0};
 use mode::{Job, SecretKey, one_call, verdict};
@@ -19,7 +19,7 @@ mode::sizes! {
 /// What [`Paead1`] and [`Paead2`] share. Name it through them.
 #[derive(Clone)]
 pub struct Paead<C, T: TagSizes, F: Field, const SECOND: bool>(
-    SecretKey<PaeadKey<C, F>, CLEARED_STACK>,
+    SecretKey<PaeadKey<C, F>>,
     PhantomData<fn() -> T>,
 );
 
@@ -79,9 +79,7 @@ impl<C: Forward, T: TagSizes, F: Field> Paead1<C, T, F> {
         associated_data: &[u8],
         buffer: InOutBuf<'_, '_, u8>,
     ) -> Result<Tag<Self>> {
-        one_call::check_lengths::<PaeadKey<C, F>>(associated_data.len(), buffer.len())?;
-        let job = &mut Job { nonce, header: associated_data, buffer, received_tag: &[] };
-        Ok(one_call::truncate(self.0.seal_forward(job)))
+        one_call::seal::<PaeadKey<C, F>, _>(nonce, associated_data, buffer, |job| self.0.seal_forward(job))
     }
 }
 
@@ -104,6 +102,7 @@ impl<C: Forward, T: TagSizes, F: Field> Paead2<C, T, F> {
         }
         if verdict::is_in_place(&mut buffer) {
             let job = &mut Job { nonce, header: associated_data, buffer, received_tag: tag };
+            let _dit = mode::Dit::set();
             one_call::verify(self.0.tag_forward(job), tag)?;
             self.0.open_forward(job);
             return Ok(());

@@ -3,7 +3,7 @@
 use crate::{Aes128Pauth, Aes192Pauth, Aes256Pauth};
 use aead::{Error, Key, KeyInit, KeySizeUser, Result};
 use digest::{FixedOutput, MacMarker, Output, OutputSizeUser};
-use mode::Secret;
+use mode::{Dit, Secret, SecretKey, StackUse, without_residue};
 use pauth::MAX_STRINGS;
 
 /// A MAC of up to 254 strings, over a MAC `M` that is a pseudorandom function, as PAuth, HMAC and CMAC are. It needs a
@@ -23,7 +23,7 @@ use pauth::MAX_STRINGS;
 /// # Ok::<(), pae::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct VectorMac<M: MacMarker + FixedOutput + Clone>(Secret<Strings<M>>);
+pub struct VectorMac<M: MacMarker + FixedOutput + Clone>(SecretKey<Strings<M>>);
 
 /// [`VectorMac`] over [`Aes128Pauth`]: a key of 16 bytes, a tag of 16, and no nonce. [`VectorMac`] has an example.
 pub type Aes128VectorPauth = VectorMac<Aes128Pauth>;
@@ -43,12 +43,28 @@ struct Strings<M: OutputSizeUser> {
     count: u8,
 }
 
+/// The stack that our own frames take. `M` is moved through them, and clears its own below them.
+const fn stack_of_moves<M>() -> usize {
+    const COPIES: usize = 5;
+    const FRAMES: usize = 512;
+    COPIES * size_of::<M>() + FRAMES
+}
+
+impl<M: OutputSizeUser> StackUse for Strings<M> {
+    fn stack_of_message(&self) -> usize {
+        stack_of_moves::<M>()
+    }
+}
+
 impl<M: FixedOutput + Clone> Strings<M> {
+    /// Out of line, so that the copies lie below the caller's frame, where a drop clears them.
+    #[inline(never)]
     fn take_tag(&mut self) -> Output<M> {
         core::mem::replace(&mut self.mac, self.fresh.clone()).finalize_fixed()
     }
 
     fn end_string(&mut self) {
+        let _dit = Dit::set();
         if self.count > 0 {
             let tag = Secret::new(self.take_tag());
             self.sum.iter_mut().zip(tag.iter()).for_each(|(sum, byte)| *sum ^= byte);
@@ -68,26 +84,39 @@ impl<M: FixedOutput + Clone> Strings<M> {
         self.mac.update(piece);
     }
 
-    fn finish(&mut self) -> Output<M> {
+    fn tag(&mut self) -> Output<M> {
         self.end_string();
         self.mac.update(&[0]);
         if self.count > 0 {
             self.mac.update(&self.sum);
         }
-        let tag = self.take_tag();
+        self.take_tag()
+    }
+
+    fn finish(&mut self) -> Output<M> {
+        let tag = self.tag();
         self.sum = Default::default();
         self.count = 0;
         tag
     }
 
     fn reset(&mut self) {
-        self.mac = self.fresh.clone();
+        self.take_tag();
         self.sum = Default::default();
         self.count = 0;
     }
 }
 
 impl<M: MacMarker + FixedOutput + Clone> VectorMac<M> {
+    fn over(mac: &M) -> Self {
+        Self(SecretKey::new(Strings {
+            fresh: mac.clone(),
+            mac: mac.clone(),
+            sum: Default::default(),
+            count: 0,
+        }))
+    }
+
     /// Adds a string, which `update` may then extend.
     ///
     /// # Errors
@@ -105,7 +134,7 @@ impl<M: MacMarker + FixedOutput + Clone> VectorMac<M> {
 /// Takes over a keyed MAC, which should have had no input.
 impl<M: MacMarker + FixedOutput + Clone> From<M> for VectorMac<M> {
     fn from(mac: M) -> Self {
-        Self(Secret::new(Strings { fresh: mac.clone(), mac, sum: Default::default(), count: 0 }))
+        without_residue(stack_of_moves::<M>(), || Self::over(&mac))
     }
 }
 
@@ -115,11 +144,13 @@ impl<M: MacMarker + FixedOutput + Clone + KeySizeUser> KeySizeUser for VectorMac
 
 impl<M: MacMarker + FixedOutput + Clone + KeyInit> KeyInit for VectorMac<M> {
     fn new(key: &Key<Self>) -> Self {
-        M::new(key).into()
+        without_residue(stack_of_moves::<M>(), || Self::over(&M::new(key)))
     }
 
     fn new_from_slice(key: &[u8]) -> core::result::Result<Self, digest::InvalidLength> {
-        M::new_from_slice(key).map(Self::from)
+        without_residue(stack_of_moves::<M>(), || {
+            M::new_from_slice(key).as_ref().map(Self::over).map_err(|&error| error)
+        })
     }
 }
 

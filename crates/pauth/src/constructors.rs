@@ -9,20 +9,15 @@ macro_rules! constructors {
         }
 
         impl<C: $crate::aes_kernels::Forward + aead::KeyInit, F: masking::NamedField $($generics)*> aead::KeyInit for $type {
-            #[inline]
-            fn new(key: &aead::Key<Self>) -> Self {
-                $crate::cpu::without_residue::<_, { $crate::aes_kernels::CLEARED_STACK }>(|| {
-                    Self::with_parts($crate::aes_kernels::Keyed::new(key), $crate::aes_kernels::Block::ZERO)
-                })
-            }
-
-            mode::new_from_slice!($crate::aes_kernels::CLEARED_STACK);
+            mode::key_init!(stack: $crate::aes_kernels::stack_of_setup::<C>(), |key| {
+                Self::with_parts($crate::aes_kernels::Keyed::new(key), $crate::aes_kernels::Block::ZERO)
+            });
         }
 
         /// Runs on the cipher's own code, even for AES. `KeyInit::new` is faster.
         impl<C: $crate::aes_kernels::Forward, F: masking::NamedField $($generics)*> From<C> for $type {
             fn from(cipher: C) -> Self {
-                $crate::cpu::without_residue::<_, { $crate::aes_kernels::CLEARED_STACK }>(|| {
+                $crate::cpu::without_residue($crate::aes_kernels::OWN_CIPHER_STACK, || {
                     Self::with_parts(cipher.into(), $crate::aes_kernels::Block::ZERO)
                 })
             }
@@ -37,7 +32,7 @@ macro_rules! constructors {
             where
                 F: masking::NamedField,
             {
-                $crate::cpu::without_residue::<_, { $crate::aes_kernels::CLEARED_STACK }>(|| {
+                $crate::cpu::without_residue($crate::aes_kernels::stack_of_setup::<C>(), || {
                     Self::with_parts($crate::aes_kernels::Keyed::new(key), $crate::aes_kernels::Block::new(*fstr))
                 })
             }
@@ -46,7 +41,7 @@ macro_rules! constructors {
             ///
             /// A key must only ever have one field and one fStr. The usual fStr is all zeros.
             pub fn with_field(key: &aead::Key<Self>, fstr: &[u8; 16], _field: masking::hazmat::Checked<F>) -> Self {
-                $crate::cpu::without_residue::<_, { $crate::aes_kernels::CLEARED_STACK }>(|| {
+                $crate::cpu::without_residue($crate::aes_kernels::stack_of_setup::<C>(), || {
                     Self::with_parts($crate::aes_kernels::Keyed::new(key), $crate::aes_kernels::Block::new(*fstr))
                 })
             }

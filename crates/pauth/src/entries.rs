@@ -12,7 +12,7 @@ pub const fn is_type0<F: Field>() -> bool {
 /// For `Type0`, which all the aliases have, each calls a copy that is not generic, and so is compiled where the macro
 /// stands. Any other field gets a copy in the user's crate, and costs nothing if it is not used.
 #[macro_export]
-macro_rules! entries {
+macro_rules! field_entries {
     ($($(#[$doc:meta])* pub fn $name:ident<F>($($argument:ident: $type:ty),* $(,)?) $(-> $output:ty)? $body:block)+) => {$(
         $(#[$doc])*
         #[inline(always)]

@@ -4,7 +4,7 @@ use crate::backend::{LIMB_LEN, xor_limbs};
 use core::ops::BitXor;
 use cpu::{
     bytes::{array_at, array_at_mut, load_short, store_short},
-    unrolled,
+    unroll,
 };
 use masking::{Be256, Be512, Double};
 use mode::Chunk;
@@ -36,66 +36,60 @@ impl Size for [u8; 64] {
 /// n bytes, which are worked on 16 at a time. Where those are vectors, alignment keeps each within a cache line.
 #[derive(Clone, Copy)]
 #[cfg_attr(target_pointer_width = "64", repr(align(16)))]
-pub struct Block<S>(pub S);
+pub struct PomdBlock<S>(pub S);
 
-impl<S: Size> Block<S> {
+impl<S: Size> PomdBlock<S> {
     pub const ZERO: Self = Self(S::ZERO);
 
     /// pad(`bytes`, n), for up to n bytes.
-    #[inline(always)]
+    #[cfg_attr(favours_speed, inline(always))]
     pub fn padded(bytes: &[u8]) -> Self {
-        cpu::subroutine!({
-            let whole_limbs = bytes.len() / LIMB_LEN;
-            let mut block = Self::ZERO;
-            unrolled!(for limb in 0..MOST_LIMBS {
-                let offset = limb * LIMB_LEN;
-                if offset < S::LEN && limb <= whole_limbs {
-                    *array_at_mut(block.0.as_mut(), offset) = if limb < whole_limbs {
-                        *array_at(bytes, offset)
-                    } else {
-                        let rest = &bytes[offset..];
-                        (load_short(rest) | u128::from(PADDING) << (8 * rest.len())).to_le_bytes()
-                    };
-                }
-            });
-            block
-        })
+        let whole_limbs = bytes.len() / LIMB_LEN;
+        let mut block = Self::ZERO;
+        unroll!(MOST_LIMBS, |limb| {
+            let offset = limb * LIMB_LEN;
+            if offset < S::LEN && limb <= whole_limbs {
+                *array_at_mut(block.0.as_mut(), offset) = if limb < whole_limbs {
+                    *array_at(bytes, offset)
+                } else {
+                    let rest = &bytes[offset..];
+                    (load_short(rest) | u128::from(PADDING) << (8 * rest.len())).to_le_bytes()
+                };
+            }
+        });
+        block
     }
 
     /// Writes as many of its first bytes as `bytes` has room for, which is at most n.
-    #[inline(always)]
+    #[cfg_attr(favours_speed, inline(always))]
     pub fn write(self, bytes: &mut [u8]) {
-        cpu::subroutine!({
-            let whole_limbs = bytes.len() / LIMB_LEN;
-            unrolled!(for limb in 0..MOST_LIMBS {
-                let offset = limb * LIMB_LEN;
-                if offset < S::LEN && limb <= whole_limbs {
-                    let value = *array_at(self.0.as_ref(), offset);
-                    if limb < whole_limbs {
-                        *array_at_mut(bytes, offset) = value;
-                    } else {
-                        store_short(u128::from_le_bytes(value), &mut bytes[offset..]);
-                    }
+        let whole_limbs = bytes.len() / LIMB_LEN;
+        unroll!(MOST_LIMBS, |limb| {
+            let offset = limb * LIMB_LEN;
+            if offset < S::LEN && limb <= whole_limbs {
+                let value = *array_at(self.0.as_ref(), offset);
+                if limb < whole_limbs {
+                    *array_at_mut(bytes, offset) = value;
+                } else {
+                    store_short(u128::from_le_bytes(value), &mut bytes[offset..]);
                 }
-            });
-        })
+            }
+        });
     }
 }
 
-impl<S: Size> BitXor for Block<S> {
+impl<S: Size> BitXor for PomdBlock<S> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(favours_speed, inline(always))]
     fn bitxor(mut self, other: Self) -> Self {
-        cpu::subroutine!({
-            unrolled!(for limb in 0..MOST_LIMBS {
-                let offset = limb * LIMB_LEN;
-                if offset < S::LEN {
-                    let ours = array_at_mut(self.0.as_mut(), offset);
-                    *ours = xor_limbs(*ours, *array_at(other.0.as_ref(), offset));
-                }
-            });
-            self
-        })
+        unroll!(MOST_LIMBS, |limb| {
+            let offset = limb * LIMB_LEN;
+            if offset < S::LEN {
+                let ours = array_at_mut(self.0.as_mut(), offset);
+                *ours = xor_limbs(*ours, *array_at(other.0.as_ref(), offset));
+            }
+        });
+        self
     }
 }

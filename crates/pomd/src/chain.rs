@@ -6,7 +6,7 @@
 
 use crate::{
     backend::Compress,
-    block::{Block, Size},
+    block::{PomdBlock, Size},
     header::Header,
     masks::Multiples,
 };
@@ -42,28 +42,32 @@ mod j {
 pub struct Constants<S> {
     multiples: Multiples<S>,
     /// 8t, the first call's Y.
-    tag_bits: Block<S>,
+    tag_bits: PomdBlock<S>,
 }
 
 impl<S: Size> Constants<S> {
     #[inline(always)]
     pub fn new(f: impl Compress<S>, tag_len: usize) -> Self {
-        let mut tag_bits = Block::<S>::ZERO;
+        let mut tag_bits = PomdBlock::<S>::ZERO;
         tag_bits.0.as_mut()[S::LEN - 2..].copy_from_slice(&(8 * tag_len as u16).to_be_bytes());
-        Self { multiples: Multiples::new(call_once(f, Block::ZERO)), tag_bits }
+        Self { multiples: Multiples::new(call_once(f, PomdBlock::ZERO)), tag_bits }
     }
 }
 
 /// F(`chain`, zeros).
 #[inline(always)]
-fn call_once<S: Size>(f: impl Compress<S>, chain: Block<S>) -> Block<S> {
-    Block(f.bytes(f.compress(f.chain(chain.0), S::ZERO, S::ZERO)))
+fn call_once<S: Size>(f: impl Compress<S>, chain: PomdBlock<S>) -> PomdBlock<S> {
+    PomdBlock(f.bytes(f.compress(f.chain(chain.0), S::ZERO, S::ZERO)))
 }
 
 /// C_i = M_i ^ H_i, on a whole block. Returns M_i.
 #[inline(always)]
-pub fn crypt_block<S: Size>(direction: Direction, stream: Block<S>, mut block: Buf<'_, '_>) -> Block<S> {
-    let input = Block::padded(block.get_in());
+pub fn crypt_block<S: Size>(
+    direction: Direction,
+    stream: PomdBlock<S>,
+    mut block: Buf<'_, '_>,
+) -> PomdBlock<S> {
+    let input = PomdBlock::padded(block.get_in());
     let output = input ^ stream;
     output.write(block.get_out());
     if direction == Direction::Seal { input } else { output }
@@ -72,9 +76,9 @@ pub fn crypt_block<S: Size>(direction: Direction, stream: Block<S>, mut block: B
 /// What one call takes, besides the chain.
 pub struct Call<S> {
     /// X ^ Δ(i, j).
-    pub tweak: Block<S>,
+    pub tweak: PomdBlock<S>,
     /// Y.
-    pub input: Block<S>,
+    pub input: PomdBlock<S>,
 }
 
 /// A message in progress.
@@ -83,11 +87,11 @@ pub struct State<'a, S> {
     /// i, the calls so far.
     pub calls: u64,
     /// H_i.
-    pub chain: Block<S>,
+    pub chain: PomdBlock<S>,
     /// Δ(i, 0).
-    pub mask: Block<S>,
+    pub mask: PomdBlock<S>,
     /// The next call's Y, until the message has been absorbed.
-    pub waiting: Option<Block<S>>,
+    pub waiting: Option<PomdBlock<S>>,
     has_short_message: bool,
     header: Header<'a>,
 }
@@ -108,14 +112,14 @@ pub fn whole<S: Size>(
 impl<'a, S: Size> State<'a, S> {
     #[inline(always)]
     pub fn start(f: impl Compress<S>, constants: &Constants<S>, nonce: &[u8], header: Header<'a>) -> Self {
-        Self::new(constants, call_once(f, Block::padded(nonce)), header)
+        Self::new(constants, call_once(f, PomdBlock::padded(nonce)), header)
     }
 
     /// From Δ(0, 0) = F(pad(N), zeros).
     #[inline(always)]
-    pub fn new(constants: &Constants<S>, mask: Block<S>, header: Header<'a>) -> Self {
+    pub fn new(constants: &Constants<S>, mask: PomdBlock<S>, header: Header<'a>) -> Self {
         let waiting = Some(constants.tag_bits);
-        Self { calls: 0, chain: Block::ZERO, mask, waiting, has_short_message: false, header }
+        Self { calls: 0, chain: PomdBlock::ZERO, mask, waiting, has_short_message: false, header }
     }
 
     /// Blocks of the message, of which only its last may be short.
@@ -131,9 +135,9 @@ impl<'a, S: Size> State<'a, S> {
         while !buffer.is_empty() {
             let Call { tweak, input } = self.stream_call(constants);
             chain = f.compress(chain, tweak.0, input.0);
-            self.apply_stream(direction, Block(f.bytes(chain)), &mut buffer);
+            self.apply_stream(direction, PomdBlock(f.bytes(chain)), &mut buffer);
         }
-        self.chain = Block(f.bytes(chain));
+        self.chain = PomdBlock(f.bytes(chain));
     }
 
     /// The calls that follow the message. Returns the tag.
@@ -163,15 +167,15 @@ impl<'a, S: Size> State<'a, S> {
 
     /// C_i = M_i ^ H_i, on the first block of `buffer`, which it removes.
     #[inline(always)]
-    pub fn apply_stream(&mut self, direction: Direction, stream: Block<S>, buffer: &mut Buf<'_, '_>) {
+    pub fn apply_stream(&mut self, direction: Direction, stream: PomdBlock<S>, buffer: &mut Buf<'_, '_>) {
         if buffer.len() >= S::LEN {
             self.waiting = Some(crypt_block(direction, stream, take(buffer, S::LEN)));
         } else {
             let mut tail = take(buffer, buffer.len());
-            let input = Block::padded(tail.get_in());
+            let input = PomdBlock::padded(tail.get_in());
             (input ^ stream).write(tail.get_out());
             self.waiting =
-                Some(if direction == Direction::Seal { input } else { Block::padded(tail.get_out()) });
+                Some(if direction == Direction::Seal { input } else { PomdBlock::padded(tail.get_out()) });
             self.has_short_message = true;
         }
     }
@@ -190,9 +194,9 @@ impl<'a, S: Size> State<'a, S> {
     pub fn pacer(&self) -> State<'static, S> {
         State {
             calls: self.calls,
-            chain: Block::ZERO,
-            mask: Block::ZERO,
-            waiting: Some(Block::ZERO),
+            chain: PomdBlock::ZERO,
+            mask: PomdBlock::ZERO,
+            waiting: Some(PomdBlock::ZERO),
             has_short_message: false,
             header: Header::whole(&[]),
         }
@@ -215,12 +219,12 @@ impl<'a, S: Size> State<'a, S> {
     #[inline(always)]
     pub fn closing_call(&mut self, constants: &Constants<S>) -> Call<S> {
         let has_header = !self.header.is_empty();
-        let x = if has_header { self.header.next_block() } else { Block::ZERO };
+        let x = if has_header { self.header.next_block() } else { PomdBlock::ZERO };
         let ends_message = self.waiting.is_some() && self.calls > 0;
         let input = match self.waiting.take() {
             Some(waiting) => waiting,
             // A block of A* has two halves, and only the first that is short gets the padding.
-            None if self.header.was_short => Block::ZERO,
+            None if self.header.was_short => PomdBlock::ZERO,
             None => self.header.next_block(),
         };
 
@@ -243,7 +247,7 @@ impl<'a, S: Size> State<'a, S> {
 
     /// Counts a call, and returns its Δ(i, 0).
     #[inline(always)]
-    fn next_mask(&mut self, constants: &Constants<S>) -> Block<S> {
+    fn next_mask(&mut self, constants: &Constants<S>) -> PomdBlock<S> {
         self.calls += 1;
         self.mask = self.mask ^ constants.multiples.step(self.calls);
         self.mask

@@ -1,10 +1,17 @@
 //! A compression function of the user's own.
 
 use crate::{
-    BlockSizes, Hash, NonceSizes, Pomd, TagSizes, backend::Compress, block::Block, function::Sealed,
-    types::CLEARED_STACK,
+    backend::Compress,
+    block::PomdBlock,
+    chain::{self, Constants, State},
+    function::{Hash, Sealed},
+    header::Header,
+    kernels::{Entries, function_entries},
+    sizes::{BlockSizes, NonceSizes, TagSizes},
+    types::Pomd,
 };
 use aead::{Key, KeyInit, KeySizeUser, array::Array};
+use mode::{Buf, Direction, Job};
 
 /// A keyed compression function, such as a hardware engine. It must be a pseudorandom function, and constant-time.
 ///
@@ -65,13 +72,27 @@ impl<F: Compression> Compress<Bytes<F>> for &Custom<F> {
 
     fn compress(self, chain: Bytes<F>, tweak: Bytes<F>, input: Bytes<F>) -> Bytes<F> {
         let array = mode::one_call::truncate::<F::Size>;
-        Block::padded(&self.0.compress(&array((Block(chain) ^ Block(tweak)).0), &array(input))).0
+        PomdBlock::padded(&self.0.compress(&array((PomdBlock(chain) ^ PomdBlock(tweak)).0), &array(input))).0
     }
+}
+
+/// A user's function is its own and only back end.
+macro_rules! with_custom {
+    ($function:expr, |$f:ident| $body:expr) => {{
+        let $f = $function;
+        $body
+    }};
+}
+
+/// These alone stay generic, and are compiled in the user's crate.
+impl<F: Compression> Entries for Custom<F> {
+    type Bytes = <F::Size as BlockSizes>::Bytes;
+    function_entries!(with_custom);
 }
 
 impl<F: Compression, N: NonceSizes<F::Size>, T: TagSizes<F::Size>> From<F> for Pomd<Custom<F>, N, T> {
     fn from(function: F) -> Self {
-        cpu::without_residue::<_, CLEARED_STACK>(|| Self::with_function(Custom(function)))
+        cpu::without_residue(Self::STACK_OF_SETUP, || Self::with_function(Custom(function)))
     }
 }
 

@@ -1,6 +1,6 @@
 //! The associated data, which the chain reads beside the message.
 
-use crate::block::{Block, Size};
+use crate::block::{PomdBlock, Size};
 
 /// What is still to be read.
 #[derive(Clone, Default)]
@@ -30,31 +30,29 @@ impl<'a> Header<'a> {
     }
 
     /// The next block, padded. At the end that is the padding alone.
-    #[inline(always)]
-    pub fn next_block<S: Size>(&mut self) -> Block<S> {
-        cpu::subroutine!({
-            if self.piece.len() >= S::LEN {
-                let block = Block::padded(&self.piece[..S::LEN]);
-                self.piece = &self.piece[S::LEN..];
-                self.remaining -= S::LEN as u64;
-                return block;
-            }
-            if self.piece.len() as u64 == self.remaining {
-                self.remaining = 0;
-                self.was_short = true;
-                return Block::padded(core::mem::take(&mut self.piece));
-            }
-            // By value, since a reference would keep all of the caller's state out of registers.
-            let block;
-            (block, *self) = self.clone().gather();
-            block
-        })
+    #[cfg_attr(favours_speed, inline(always))]
+    pub fn next_block<S: Size>(&mut self) -> PomdBlock<S> {
+        if self.piece.len() >= S::LEN {
+            let block = PomdBlock::padded(&self.piece[..S::LEN]);
+            self.piece = &self.piece[S::LEN..];
+            self.remaining -= S::LEN as u64;
+            return block;
+        }
+        if self.piece.len() as u64 == self.remaining {
+            self.remaining = 0;
+            self.was_short = true;
+            return PomdBlock::padded(core::mem::take(&mut self.piece));
+        }
+        // By value, since a reference would keep all of the caller's state out of registers.
+        let block;
+        (block, *self) = self.clone().gather();
+        block
     }
 
     /// The next block, where it spans pieces.
     #[cold]
     #[inline(never)]
-    fn gather<S: Size>(mut self) -> (Block<S>, Self) {
+    fn gather<S: Size>(mut self) -> (PomdBlock<S>, Self) {
         let len = self.remaining.min(S::LEN as u64) as usize;
         let mut bytes = S::ZERO;
         let mut filled = 0;
@@ -69,6 +67,6 @@ impl<'a> Header<'a> {
         }
         self.remaining -= len as u64;
         self.was_short |= len < S::LEN;
-        (Block::padded(&bytes.as_ref()[..len]), self)
+        (PomdBlock::padded(&bytes.as_ref()[..len]), self)
     }
 }

@@ -1,13 +1,13 @@
 //! The entries: every way from the generic public type into compiled code.
 //!
 //! For SHA-256 and SHA-512 these functions are not generic. They are compiled here, once, with this crate's
-//! optimisation level and not the user's. Each picks the back end, and runs `chain.rs` or `chain_batch.rs` in it.
+//! optimisation level and not the user's. Each picks the back end, and runs `chain.rs` or `batches.rs` in it.
 
 use crate::{
     backend::{Sha256Key, Sha512Key},
+    batches,
     block::Size,
     chain::{self, Constants, State},
-    chain_batch,
     header::Header,
 };
 use mode::{Buf, Direction, Job};
@@ -42,7 +42,7 @@ pub trait Entries: Clone + Send + Sync {
     fn close(&self, constants: &Constants<Self::Bytes>, state: &mut State<'_, Self::Bytes>) -> Self::Bytes;
 
     /// Whether `batch` may be called.
-    fn has_lanes(&self) -> bool {
+    fn gains_from_batch(&self) -> bool {
         false
     }
 
@@ -51,13 +51,13 @@ pub trait Entries: Clone + Send + Sync {
     }
 }
 
-/// The bodies of the entries, given a function's `dispatch!`. Default methods would be shorter, but those are compiled
+/// The bodies of the entries, given the macro that picks a function's back end. Default methods would be shorter, but those are compiled
 /// only where they are used.
-macro_rules! entries {
-    ($dispatch:ident) => {
+macro_rules! function_entries {
+    ($with_function:ident) => {
         #[inline(never)]
         fn constants(&self, tag_len: usize) -> Constants<Self::Bytes> {
-            $dispatch!(self, |f| Constants::new(f, tag_len))
+            $with_function!(self, |f| Constants::new(f, tag_len))
         }
 
         #[inline(never)]
@@ -67,7 +67,7 @@ macro_rules! entries {
             direction: Direction,
             job: &mut Job<'_>,
         ) -> Self::Bytes {
-            $dispatch!(self, |f| chain::whole(f, constants, direction, job))
+            $with_function!(self, |f| chain::whole(f, constants, direction, job))
         }
 
         #[inline(never)]
@@ -77,7 +77,7 @@ macro_rules! entries {
             nonce: &[u8],
             header: Header<'a>,
         ) -> State<'a, Self::Bytes> {
-            $dispatch!(self, |f| State::start(f, constants, nonce, header))
+            $with_function!(self, |f| State::start(f, constants, nonce, header))
         }
 
         #[inline(never)]
@@ -88,7 +88,7 @@ macro_rules! entries {
             direction: Direction,
             buffer: &mut Buf<'_, '_>,
         ) {
-            $dispatch!(self, |f| state.crypt(f, constants, direction, buffer.reborrow()))
+            $with_function!(self, |f| state.crypt(f, constants, direction, buffer.reborrow()))
         }
 
         #[inline(never)]
@@ -97,14 +97,14 @@ macro_rules! entries {
             constants: &Constants<Self::Bytes>,
             state: &mut State<'_, Self::Bytes>,
         ) -> Self::Bytes {
-            $dispatch!(self, |f| state.close(f, constants))
+            $with_function!(self, |f| state.close(f, constants))
         }
     };
-    ($dispatch:ident, with batches) => {
-        entries!($dispatch);
+    ($with_function:ident, with batches) => {
+        function_entries!($with_function);
 
         #[inline]
-        fn has_lanes(&self) -> bool {
+        fn gains_from_batch(&self) -> bool {
             self.has_several_chains()
         }
 
@@ -116,7 +116,7 @@ macro_rules! entries {
             jobs: &mut [Job<'_>],
             tags: &mut [Self::Bytes],
         ) {
-            chain_batch::batch(
+            batches::batch(
                 constants,
                 direction,
                 jobs,
@@ -131,28 +131,15 @@ macro_rules! entries {
     };
 }
 
+#[cfg(feature = "hazmat")]
+pub(crate) use function_entries;
+
 impl Entries for Sha256Key {
     type Bytes = [u8; 32];
-    entries!(dispatch_sha256, with batches);
+    function_entries!(with_sha256, with batches);
 }
 
 impl Entries for Sha512Key {
     type Bytes = [u8; 64];
-    entries!(dispatch_sha512, with batches);
-}
-
-/// A user's function is its own and only back end.
-#[cfg(feature = "hazmat")]
-macro_rules! dispatch_custom {
-    ($function:expr, |$f:ident| $body:expr) => {{
-        let $f = $function;
-        $body
-    }};
-}
-
-/// These alone stay generic, and are compiled in the user's crate.
-#[cfg(feature = "hazmat")]
-impl<F: crate::custom::Compression> Entries for crate::custom::Custom<F> {
-    type Bytes = <F::Size as crate::BlockSizes>::Bytes;
-    entries!(dispatch_custom);
+    function_entries!(with_sha512, with batches);
 }

@@ -5,7 +5,10 @@ use crate::{
     header::Header,
     kernels::Entries,
 };
-use mode::{Buf, Crypt, Direction, Gather, Job, LastChunk, Mode, OnePass, Whole};
+use mode::{Begin, Buf, Crypt, Direction, Job, LastChunk, Mode, OnePass, StackUse, Whole};
+
+/// How far below its caller one message goes.
+const STACK_OF_MESSAGE: usize = if cfg!(small_device) { 2 << 10 } else { 4 << 10 };
 
 #[derive(Clone)]
 pub struct PomdKey<F: Entries> {
@@ -14,9 +17,19 @@ pub struct PomdKey<F: Entries> {
 }
 
 impl<F: Entries> PomdKey<F> {
+    /// The table of masks is moved twice on its way out.
+    pub(crate) const STACK_OF_SETUP: usize = 2 * size_of::<Self>() + (1 << 10);
+
     #[inline(always)]
     pub(crate) fn new(function: F, tag_len: usize) -> Self {
         Self { constants: function.constants(tag_len), function }
+    }
+}
+
+impl<F: Entries> StackUse for PomdKey<F> {
+    #[inline]
+    fn stack_of_message(&self) -> usize {
+        STACK_OF_MESSAGE
     }
 }
 
@@ -24,13 +37,13 @@ impl<F: Entries> Mode for PomdKey<F> {
     type State<'a> = State<'a, F::Bytes>;
     type Tag = F::Bytes;
     const MAX_MESSAGE: u64 = 1 << 50;
+}
 
+impl<F: Entries> Begin for PomdKey<F> {
     fn start<'a>(&self, nonce: &[u8], header: &'a [u8]) -> Self::State<'a> {
         self.function.start(&self.constants, nonce, Header::whole(header))
     }
-}
 
-impl<F: Entries> Gather for PomdKey<F> {
     fn start_with_pieces<'a>(&self, nonce: &[u8], pieces: &'a [&'a [u8]], len: u64) -> Self::State<'a> {
         self.function.start(&self.constants, nonce, Header::in_pieces(pieces, len))
     }
@@ -50,8 +63,14 @@ impl<F: Entries> Whole for PomdKey<F> {
     }
 
     #[inline]
-    fn has_lanes(&self) -> bool {
-        self.function.has_lanes()
+    fn gains_from_batch(&self) -> bool {
+        self.function.gains_from_batch()
+    }
+
+    /// Every packet's state, and the lanes' schedule, grow with the block.
+    #[inline]
+    fn stack_of_batch(&self) -> usize {
+        if size_of::<F::Bytes>() == 32 { 12 << 10 } else { 20 << 10 }
     }
 
     #[inline]

@@ -4,9 +4,9 @@
 
 #[macro_use]
 mod backend;
+mod batches;
 mod block;
 mod chain;
-mod chain_batch;
 #[cfg(feature = "hazmat")]
 mod custom;
 mod function;

@@ -6,22 +6,15 @@ use crate::{
     sizes::{NonceSizes, TagSizes},
 };
 use aead::{
-    AeadCore, Key, KeyInit, KeySizeUser, Nonce, Result, TagPosition,
+    AeadCore, KeyInit, KeySizeUser, TagPosition,
     consts::{U24, U32},
 };
 use core::marker::PhantomData;
-use cpu::without_residue;
-use mode::{
-    SecretKey,
-    staged::{Message, Start},
-};
-
-/// The stack that setting up a key or one call takes in an optimised build, and so must clear.
-pub(crate) const CLEARED_STACK: usize = if cpu::IS_SMALL_DEVICE { 2 << 10 } else { 24 << 10 };
+use mode::SecretKey;
 
 /// p-OMD over `H`'s compression function. A nonce must never repeat.
 pub struct Pomd<H: Hash, NonceSize: NonceSizes<H::Size>, TagSize: TagSizes<H::Size>>(
-    SecretKey<PomdKey<H::Function>, CLEARED_STACK>,
+    SecretKey<PomdKey<H::Function>>,
     PhantomData<fn() -> (NonceSize, TagSize)>,
 );
 
@@ -33,22 +26,10 @@ pub type PomdSha256 = Pomd<sha2::Sha256, U24, U32>;
 pub type PomdSha512 = Pomd<sha2::Sha512, U32, U32>;
 
 impl<H: Hash, N: NonceSizes<H::Size>, T: TagSizes<H::Size>> Pomd<H, N, T> {
+    pub(crate) const STACK_OF_SETUP: usize = PomdKey::<H::Function>::STACK_OF_SETUP;
+
     pub(crate) fn with_function(function: H::Function) -> Self {
         Self(SecretKey::new(PomdKey::new(function, T::USIZE)), PhantomData)
-    }
-
-    /// Begins one message whose associated data is the concatenation of `pieces`.
-    ///
-    /// p-OMD reads its associated data beside the message, so the pieces stay borrowed until the end.
-    ///
-    /// # Errors
-    /// The associated data is too long.
-    pub fn start_with_pieces<'a>(
-        &'a self,
-        nonce: &Nonce<Self>,
-        pieces: &'a [&'a [u8]],
-    ) -> Result<Message<'a, Self>> {
-        Start::start_with_pieces(self, nonce, pieces)
     }
 }
 
@@ -65,11 +46,7 @@ impl<H: Hash<Function: KeySizeUser>, N: NonceSizes<H::Size>, T: TagSizes<H::Size
 }
 
 impl<H: Hash<Function: KeyInit>, N: NonceSizes<H::Size>, T: TagSizes<H::Size>> KeyInit for Pomd<H, N, T> {
-    fn new(key: &Key<Self>) -> Self {
-        without_residue::<_, CLEARED_STACK>(|| Self::with_function(KeyInit::new(key)))
-    }
-
-    mode::new_from_slice!(CLEARED_STACK);
+    mode::key_init!(stack: Self::STACK_OF_SETUP, |key| Self::with_function(KeyInit::new(key)));
 }
 
 impl<H: Hash, N: NonceSizes<H::Size>, T: TagSizes<H::Size>> AeadCore for Pomd<H, N, T> {

@@ -1,24 +1,24 @@
 //! AES on the CPU's own instructions, for any width of vector.
 
-#[cfg(target_arch = "aarch64")]
+#[cfg(arm_vectors)]
 mod arm;
 mod loops;
 mod schedule;
 mod tower;
 mod vector;
-#[cfg(target_arch = "x86_64")]
+#[cfg(x86_vectors)]
 mod x86;
 
-#[cfg(target_arch = "aarch64")]
+#[cfg(arm_vectors)]
 pub use arm::Neon;
-pub use schedule::{ExpandedKey, is_aes};
-#[cfg(target_arch = "x86_64")]
+pub use schedule::{Schedule, is_aes};
+#[cfg(x86_vectors)]
 pub use x86::{Xmm, Ymm, Zmm};
 
 use crate::{Block, Cipher, Masks, Powers, Xex};
-use cpu::{Buf, unrolled};
+use cpu::{Buf, unroll};
 use masking::{Be128, Field};
-use schedule::{RoundKeys, Schedule};
+use schedule::RoundKeys;
 use vector::Vector;
 
 /// The value of a parameter `DECRYPTS` that asks for E.
@@ -44,37 +44,50 @@ impl<'a, V: Vector> Aes<'a, V> {
         Aes { token: self.token.into(), schedule: self.schedule }
     }
 
-    /// E(`states`) ^ `addends`, or the same with D: FIPS 197, sections 5.1 and 5.3.5.
+    /// What x86 adds to a block before its rounds: the first round key. Arm's first round adds that itself.
+    #[inline(always)]
+    fn whitening(self, decrypts: bool) -> V {
+        let keys = if decrypts { self.schedule.keys::<true>() } else { self.schedule.keys::<false>() };
+        self.splat(if V::KEY_FIRST { Block::ZERO } else { keys.reloaded().get(0) })
+    }
+
+    /// E(`blocks`).
+    #[inline(always)]
+    fn encrypt_vectors<const N: usize>(self, mut blocks: [V; N]) -> [V; N] {
+        let zero = self.splat(Block::ZERO);
+        unroll!(N, |index| blocks[index] = blocks[index] ^ self.whitening(ENCRYPT));
+        self.crypt::<N, ENCRYPT>(blocks, [zero; N], zero)
+    }
+
+    /// E(X) ^ `addends` ^ `common_addend` or the same with D, where `states` are X ^ [`whitening`](Self::whitening):
+    /// FIPS 197, sections 5.1 and 5.3.5.
     ///
     /// The last round ends by adding its key, so an addend that is folded into that key is off the critical path.
-    #[inline(always)]
-    fn crypt<const N: usize, const DECRYPTS: bool>(self, mut states: [V; N], addends: [V; N]) -> [V; N] {
-        cpu::subroutine!({
-            let keys = self.schedule.keys::<DECRYPTS>();
-            // A stride with registers to spare is the one place where keeping the keys in them pays.
-            let keys = if N > 1 && V::HAS_32_REGISTERS { keys } else { keys.reloaded() };
+    #[cfg_attr(favours_speed, inline(always))]
+    fn crypt<const N: usize, const DECRYPTS: bool>(
+        self,
+        mut states: [V; N],
+        addends: [V; N],
+        common_addend: V,
+    ) -> [V; N] {
+        let keys = self.schedule.keys::<DECRYPTS>();
+        // A stride with registers to spare is the one place where keeping the keys in them pays.
+        let keys = if N > 1 && V::HAS_32_REGISTERS { keys } else { keys.reloaded() };
 
-            if !V::KEY_FIRST {
-                let key = self.splat(keys.get(0));
-                unrolled!(for index in 0..N {
-                    states[index] = states[index] ^ key;
-                });
+        // Two branches that always go the same way let one copy of each kernel serve all three sizes of key.
+        self.middle_rounds::<N, DECRYPTS, 9>(keys, 0, &mut states);
+        if self.schedule.rounds() > 10 {
+            self.middle_rounds::<N, DECRYPTS, 2>(keys, 9, &mut states);
+            if self.schedule.rounds() > 12 {
+                self.middle_rounds::<N, DECRYPTS, 2>(keys, 11, &mut states);
             }
-            // Two branches that always go the same way let one copy of each kernel serve all three sizes of key.
-            self.middle_rounds::<N, DECRYPTS, 9>(keys, 0, &mut states);
-            if self.schedule.rounds() > 10 {
-                self.middle_rounds::<N, DECRYPTS, 2>(keys, 9, &mut states);
-                if self.schedule.rounds() > 12 {
-                    self.middle_rounds::<N, DECRYPTS, 2>(keys, 11, &mut states);
-                }
-            }
-            let previous_key = self.splat(keys.before_last());
-            let last_key = self.splat(keys.last());
-            unrolled!(for index in 0..N {
-                states[index] = states[index].last_round::<DECRYPTS>(previous_key, last_key ^ addends[index]);
-            });
-            states
-        })
+        }
+        let previous_key = self.splat(keys.before_last());
+        let last_key = self.splat(keys.last()) ^ common_addend;
+        unroll!(N, |index| {
+            states[index] = states[index].last_round::<DECRYPTS>(previous_key, last_key ^ addends[index]);
+        });
+        states
     }
 
     /// `COUNT` middle rounds on each state, after `done` earlier ones.
@@ -86,9 +99,9 @@ impl<'a, V: Vector> Aes<'a, V> {
         states: &mut [V; N],
     ) {
         let first_key = if V::KEY_FIRST { done } else { done + 1 };
-        unrolled!(for round in 0..COUNT {
+        unroll!(COUNT, |round| {
             let key = self.splat(keys.get(first_key + round));
-            unrolled!(for index in 0..N {
+            unroll!(N, |index| {
                 states[index] = states[index].middle_round::<DECRYPTS>(key);
             });
         });
@@ -122,7 +135,7 @@ impl<V: Vector> Cipher for Aes<'_, V> {
     #[inline(always)]
     fn encrypt(self, block: Block) -> Block {
         let narrow = self.narrow();
-        narrow.crypt::<1, ENCRYPT>([narrow.splat(block)], [narrow.splat(Block::ZERO)])[0].first()
+        narrow.encrypt_vectors([narrow.splat(block)])[0].first()
     }
 
     #[inline(always)]
@@ -142,7 +155,9 @@ impl<V: Vector> Cipher for Aes<'_, V> {
         let narrow = self.narrow();
         let further = self.shift_bytes(first, -8) ^ self.shift_bytes(second, 8);
         let kept = narrow.splat(first).reverse_bytes().shift_halves_up(start.into());
-        let incoming = narrow.splat(further).reverse_bytes().shift_halves_down(64 - u32::from(start));
+        // In two steps, since Bochs, which the tests use, gets a count of 64 wrong.
+        let incoming = narrow.splat(further).reverse_bytes().shift_halves_down(1);
+        let incoming = incoming.shift_halves_down(63 - u32::from(start));
         (kept ^ incoming).reverse_bytes().first()
     }
 
@@ -188,7 +203,7 @@ impl<V: Vector> Cipher for Aes<'_, V> {
 
     #[inline(always)]
     fn round<const N: usize>(self, mut states: [V; N], key: V) -> [V; N] {
-        unrolled!(for index in 0..N {
+        unroll!(N, |index| {
             states[index] = if V::KEY_FIRST {
                 states[index].middle_round::<ENCRYPT>(self.splat(Block::ZERO)) ^ key
             } else {

@@ -51,13 +51,15 @@ impl RoundKeys {
     }
 }
 
-/// The round keys of E, and of D as the equivalent inverse cipher.
+/// The round keys of E, and of D as the equivalent inverse cipher, with the back end that runs them.
 #[derive(Clone)]
 pub struct Schedule {
     forward: RoundKeys,
     inverse: RoundKeys,
     /// Nr: 10, 12 or 14.
-    rounds: usize,
+    rounds: u8,
+    /// Never the portable one.
+    backend: Backend,
 }
 
 impl Schedule {
@@ -68,13 +70,13 @@ impl Schedule {
 
     #[inline(always)]
     pub fn rounds(&self) -> usize {
-        self.rounds
+        self.rounds.into()
     }
 
     /// Expands a key of 16, 24 or 32 bytes, in vectors of one block.
     #[inline(always)]
     fn expand<V: Vector>(&mut self, token: V::Token, key: &[u8]) {
-        self.rounds = key.len() / WORD_LEN + 6;
+        self.rounds = (key.len() / WORD_LEN + 6) as u8;
         let words = self.forward.0.as_flattened_mut();
         match key.len() {
             16 => expand_words::<V, 4>(token, key, words),
@@ -83,7 +85,7 @@ impl Schedule {
         }
 
         // The equivalent inverse cipher takes the keys backwards, the middle ones through InvMixColumns.
-        let rounds = self.rounds;
+        let rounds = self.rounds();
         self.inverse.0[0] = self.forward.0[rounds];
         for round in 1..rounds {
             self.inverse.0[rounds - round] = V::inverse_mix_columns(token, self.forward.get(round)).bytes();
@@ -165,27 +167,20 @@ pub fn is_aes<C>() -> bool {
         .contains(&of::<C>())
 }
 
-/// A schedule, and the back end that runs it, which is never the portable one.
-#[derive(Clone)]
-pub struct ExpandedKey {
-    backend: Backend,
-    schedule: Schedule,
-}
-
-impl ExpandedKey {
+impl Schedule {
     #[inline(never)]
     pub fn new(backend: Backend, key: &[u8]) -> Self {
         const BLANK: RoundKeys = RoundKeys([[0; BLOCK_LEN]; MOST_KEYS]);
-        let mut this = Self { backend, schedule: Schedule { forward: BLANK, inverse: BLANK, rounds: 0 } };
-        let schedule = &mut this.schedule;
+        let mut this = Self { forward: BLANK, inverse: BLANK, rounds: 0, backend };
+        let schedule = &mut this;
         match backend {
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(x86_vectors)]
             Backend::Vaes512(token) => expand_on::<super::Xmm>(token.into(), schedule, key),
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(x86_vectors)]
             Backend::Vaes256(token) => expand_on::<super::Xmm>(token.into(), schedule, key),
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(x86_vectors)]
             Backend::AesNi(token) => expand_on::<super::Xmm>(token, schedule, key),
-            #[cfg(target_arch = "aarch64")]
+            #[cfg(arm_vectors)]
             Backend::ArmAes(token) => expand_on::<super::Neon>(token, schedule, key),
             _ => unreachable!("only these have AES instructions"),
         }
@@ -194,15 +189,15 @@ impl ExpandedKey {
 
     #[inline(always)]
     pub fn engine(&self) -> Engine<'_> {
-        let schedule = &self.schedule;
+        let schedule = self;
         match self.backend {
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(x86_vectors)]
             Backend::Vaes512(token) => Engine::Vaes512(Aes { token, schedule }),
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(x86_vectors)]
             Backend::Vaes256(token) => Engine::Vaes256(Aes { token, schedule }),
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(x86_vectors)]
             Backend::AesNi(token) => Engine::AesNi(Aes { token, schedule }),
-            #[cfg(target_arch = "aarch64")]
+            #[cfg(arm_vectors)]
             Backend::ArmAes(token) => Engine::ArmAes(Aes { token, schedule }),
             _ => unreachable!("`new` takes no other"),
         }

@@ -4,7 +4,7 @@
 use super::{Aes, Vector};
 use crate::{BLOCK_LEN, Block, Masks, Powers, STRIDE, WIDEST};
 use core::marker::PhantomData;
-use cpu::unrolled;
+use cpu::unroll;
 use masking::Field;
 
 /// The most words that a block has, apart from single bits.
@@ -60,27 +60,25 @@ trait Shape: Field {
 impl<F: Field> Shape for F {}
 
 /// Each word times α^`power`, for a power of 1 to 4.
-#[inline(always)]
+#[cfg_attr(favours_speed, inline(always))]
 fn times_alpha<F: Field, V: Vector>(mut words: V, power: usize) -> V {
-    cpu::subroutine!({
-        if power == 4
-            && let Some(overflow) = words.by_top_nibble(F::WORD_BITS, &F::NIBBLE_OVERFLOWS)
-        {
-            unrolled!(for _ in 0..4 {
-                words = words.double_words(F::WORD_BITS);
-            });
-            return words ^ overflow;
-        }
-        // Each bit that leaves is reduced straight to its final place, so no doubling waits for a reduction.
-        let mut overflow = words.where_top_bit(F::WORD_BITS, F::OVERFLOWS[power - 1]);
-        unrolled!(for bit in 0..WIDEST {
-            if 0 < bit && bit < power {
-                words = words.double_words(F::WORD_BITS);
-                overflow = overflow ^ words.where_top_bit(F::WORD_BITS, F::OVERFLOWS[power - 1 - bit]);
-            }
+    if power == 4
+        && let Some(overflow) = words.by_top_nibble(F::WORD_BITS, &F::NIBBLE_OVERFLOWS)
+    {
+        unroll!(4, |_| {
+            words = words.double_words(F::WORD_BITS);
         });
-        words.double_words(F::WORD_BITS) ^ overflow
-    })
+        return words ^ overflow;
+    }
+    // Each bit that leaves is reduced straight to its final place, so no doubling waits for a reduction.
+    let mut overflow = words.where_top_bit(F::WORD_BITS, F::OVERFLOWS[power - 1]);
+    unroll!(WIDEST, |bit| {
+        if 0 < bit && bit < power {
+            words = words.double_words(F::WORD_BITS);
+            overflow = overflow ^ words.where_top_bit(F::WORD_BITS, F::OVERFLOWS[power - 1 - bit]);
+        }
+    });
+    words.double_words(F::WORD_BITS) ^ overflow
 }
 
 /// ψ^`steps` on each block, for steps within the field's reach: a shift, and the overflow times x^n = μ - x^n.
@@ -119,7 +117,7 @@ fn hop_words<F: Field, V: Vector>(blocks: V, steps: usize) -> V {
     let word_len = F::WORD_BITS as i32 / 8;
     let overflow = blocks.shift_bytes(steps as i32 * word_len - BLOCK_LEN as i32);
     let mut sum = blocks.shift_bytes(steps as i32 * word_len);
-    unrolled!(for place in 0..MOST_WORDS {
+    unroll!(MOST_WORDS, |place| {
         if F::MU >> place & 1 == 1 {
             sum = sum ^ overflow.shift_bytes(place as i32 * word_len);
         }
@@ -128,15 +126,13 @@ fn hop_words<F: Field, V: Vector>(blocks: V, steps: usize) -> V {
 }
 
 /// ψ^`steps` on each block.
-#[inline(always)]
+#[cfg_attr(favours_speed, inline(always))]
 pub fn step<F: Field, V: Vector>(mut blocks: V, mut steps: usize) -> V {
-    cpu::subroutine!({
-        while steps > F::REACH {
-            blocks = hop::<F, V>(blocks, F::REACH);
-            steps -= F::REACH;
-        }
-        hop::<F, V>(blocks, steps)
-    })
+    while steps > F::REACH {
+        blocks = hop::<F, V>(blocks, F::REACH);
+        steps -= F::REACH;
+    }
+    hop::<F, V>(blocks, steps)
 }
 
 /// Γ, ψ(Γ), ψ²(Γ) and so on.
@@ -183,7 +179,7 @@ impl<F: Field, V: Vector> TowerMasks<F, V> {
     fn stride_by_hops(&mut self) -> [V; STRIDE] {
         let vectors_in_reach = (F::REACH / V::BLOCKS).max(1);
         let mut masks = cpu::repeat::<_, STRIDE>(self.anchor);
-        unrolled!(for index in 0..STRIDE {
+        unroll!(STRIDE, |index| {
             let from = index / vectors_in_reach * vectors_in_reach;
             let next = step::<F, V>(masks[from], (index + 1 - from) * V::BLOCKS);
             if index + 1 < STRIDE { masks[index + 1] = next } else { self.anchor = next }
@@ -199,21 +195,21 @@ impl<F: Field, V: Vector> TowerMasks<F, V> {
     #[inline(always)]
     fn stride_by_recurrence(&mut self, window: &mut [V; MOST_WORDS]) -> [V; STRIDE] {
         let mut vectors = [self.anchor; STRIDE + MOST_WORDS];
-        unrolled!(for index in 0..MOST_WORDS {
+        unroll!(MOST_WORDS, |index| {
             vectors[index] = window[index];
         });
         let mut masks = cpu::repeat::<_, STRIDE>(self.anchor);
-        unrolled!(for index in 0..STRIDE {
+        unroll!(STRIDE, |index| {
             masks[index] = vectors[index];
             let mut next = times_alpha::<F, V>(vectors[index], V::BLOCKS);
-            unrolled!(for place in 0..MOST_WORDS {
+            unroll!(MOST_WORDS, |place| {
                 if F::MU >> place & 1 == 1 {
                     next = next ^ vectors[index + place];
                 }
             });
             vectors[index + F::WORDS] = next;
         });
-        unrolled!(for index in 0..MOST_WORDS {
+        unroll!(MOST_WORDS, |index| {
             if index < F::WORDS {
                 window[index] = vectors[STRIDE + index];
             }
@@ -225,12 +221,13 @@ impl<F: Field, V: Vector> TowerMasks<F, V> {
 
 impl<'a, F: Field, V: Vector> Masks<Aes<'a, V>> for TowerMasks<F, V> {
     type Window = [V; MOST_WORDS];
+    type Seed = [V; STRIDE];
 
     #[inline(always)]
     fn window(&self, _: Aes<'a, V>) -> Self::Window {
         let mut window = cpu::repeat::<_, MOST_WORDS>(self.anchor);
         if const { F::WORD_BITS > 1 } {
-            unrolled!(for index in 0..MOST_WORDS {
+            unroll!(MOST_WORDS, |index| {
                 if 0 < index && index < F::WORDS {
                     window[index] = step::<F, V>(window[index - 1], V::BLOCKS);
                 }
@@ -240,8 +237,19 @@ impl<'a, F: Field, V: Vector> Masks<Aes<'a, V>> for TowerMasks<F, V> {
     }
 
     #[inline(always)]
-    fn stride(&mut self, _: Aes<'a, V>, window: &mut Self::Window) -> [V; STRIDE] {
-        if const { F::WORD_BITS == 1 } { self.stride_by_hops() } else { self.stride_by_recurrence(window) }
+    fn stride(&self, _: Aes<'a, V>, masks: Self::Seed) -> Self::Seed {
+        masks
+    }
+
+    #[inline(always)]
+    fn seed(&mut self, _: Aes<'a, V>, window: &mut Self::Window, addend: V) -> [V; STRIDE] {
+        let mut masks = if const { F::WORD_BITS == 1 } {
+            self.stride_by_hops()
+        } else {
+            self.stride_by_recurrence(window)
+        };
+        unroll!(STRIDE, |index| masks[index] = masks[index] ^ addend);
+        masks
     }
 
     #[inline(always)]

@@ -15,10 +15,10 @@ macro_rules! binary {
     )+};
 }
 
-#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+#[cfg(arm_vectors)]
 mod neon;
 mod portable;
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+#[cfg(x86_vectors)]
 mod x86;
 
 use core::ops::{BitAnd, BitXor};
@@ -31,8 +31,10 @@ pub const WIDEST: usize = 4;
 pub type Lane = [u8; 16];
 
 /// One line of a table: a lane for each place in the widest vector.
+///
+/// It is not aligned to a cache line, since a key must work in memory from `malloc`.
 #[derive(Clone, Copy)]
-#[repr(align(64))]
+#[repr(align(16))]
 pub struct TableLine(pub [Lane; WIDEST]);
 
 impl TableLine {
@@ -44,7 +46,7 @@ pub fn best() -> Backend {
 }
 
 /// Evaluates `body` in a kernel, with `simd` bound to a back end's token.
-macro_rules! dispatch {
+macro_rules! with_simd {
     ($backend:expr, |$simd:ident| $body:expr) => {
         cpu::dispatch!($backend, [Avx512Clmul, Avx2], [NeonClmul], |$simd| {
             cpu::align_frame();

@@ -8,7 +8,7 @@ use core::{
 use cpu::Portable;
 
 /// Whether the compiler may be expected to turn a loop over eight words into one instruction.
-const IS_VECTORISED: bool = !cpu::IS_SMALL_DEVICE
+const IS_VECTORISED: bool = !cfg!(small_device)
     && cfg!(any(target_feature = "sse2", target_feature = "neon", target_arch = "powerpc64"));
 
 /// Multiplying a byte by this repeats it.
@@ -151,7 +151,7 @@ impl Vector for Words {
     #[inline]
     fn look_up(self, indices: Self) -> Self {
         let mut candidates = self.bytes().map(|entry| Self::from_bytes(&[entry; 16]));
-        cpu::unrolled!(for bit in 0..4 {
+        cpu::unroll!(4, |bit| {
             let mask =
                 hidden(indices.bytewise(indices, |index, _| (index >> bit & EACH_BYTE).wrapping_mul(0xff)));
             for pair in 0..8 >> bit {

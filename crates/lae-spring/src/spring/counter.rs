@@ -17,7 +17,7 @@ use masking::gray;
 const GROUP: usize = 32;
 const GROUP_BITS: u32 = GROUP.ilog2();
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub struct CounterKey {
     /// For each of the low five bits' Gray codes in turn, a lane each: the values of the product that it selects.
     values: [[TableLine; 16]; GROUP / WIDEST],
@@ -43,7 +43,7 @@ impl CounterKey {
     /// Reads the key where it stands.
     pub fn fill(&mut self, source: &mut Source<'_>) {
         self.key.fill(source);
-        dispatch!(self.key.backend, |simd| self.tabulate(simd));
+        with_simd!(self.key.backend, |simd| self.tabulate(simd));
     }
 
     #[inline(always)]
@@ -107,7 +107,7 @@ impl CounterKey {
             if gray(group) >> bit & 1 == 0 {
                 factor.binary = simd.splat(&self.inverses[bit as usize]);
                 // -x = (x ^ 0xff) + 1, in each byte.
-                cpu::unrolled!(for index in 0..8 {
+                cpu::unroll!(8, |index| {
                     factor.logs[index] = (factor.logs[index] ^ simd.words(-1)).add_bytes(simd.words(0x0101));
                 });
             }
@@ -130,18 +130,18 @@ impl CounterKey {
         let flip = if group % 2 == 1 { GROUP - 1 } else { 0 };
         let base_values = base.values(simd);
         let mut factors = cpu::repeat::<_, 16>(Factor::new(simd, base.binary));
-        cpu::unrolled!(for index in 0..16 {
+        cpu::unroll!(16, |index| {
             factors[index] = Factor::new(simd, base_values[index]);
         });
         for vector in skipped / width..(skipped + outputs.len()).div_ceil(width) {
             let entry = ((vector * width) ^ flip) % GROUP / width * width;
             let mut values = cpu::repeat::<_, 16>(base.binary);
-            cpu::unrolled!(for index in 0..16 {
+            cpu::unroll!(16, |index| {
                 let entries = simd.load(&self.values[entry / WIDEST][index].0, entry % WIDEST);
                 values[index] = factors[index].times(simd, entries);
             });
             let blocks = round(simd, values, base.binary.cyclic_product(simd.load(&self.binary, entry)));
-            cpu::unrolled!(for lane in 0..WIDEST {
+            cpu::unroll!(WIDEST, |lane| {
                 let place = ((entry + lane) ^ flip).wrapping_sub(skipped);
                 if lane < width && place < outputs.len() {
                     outputs[place] = blocks[lane];

@@ -47,7 +47,7 @@ impl Element<Lane> {
     #[inline(always)]
     pub fn splat<S: Simd>(&self, simd: S) -> Element<S::Vector> {
         let mut logs = [simd.words(0); 8];
-        cpu::unrolled!(for index in 0..8 {
+        cpu::unroll!(8, |index| {
             logs[index] = simd.splat(&self.logs[index]);
         });
         Element { logs, binary: simd.splat(&self.binary) }
@@ -59,7 +59,7 @@ impl<V: Vector> Element<V> {
     #[inline(always)]
     pub fn store(&self) -> Element<Lane> {
         let mut stored = Element { binary: self.binary.to_line().0[0], ..Element::ZEROED };
-        cpu::unrolled!(for index in 0..8 {
+        cpu::unroll!(8, |index| {
             stored.logs[index] = self.logs[index].to_line().0[0];
         });
         stored
@@ -67,7 +67,7 @@ impl<V: Vector> Element<V> {
 
     #[inline(always)]
     pub fn times(mut self, other: &Self) -> Self {
-        cpu::unrolled!(for index in 0..8 {
+        cpu::unroll!(8, |index| {
             self.logs[index] = self.logs[index].add_bytes(other.logs[index]);
         });
         self.binary = self.binary.cyclic_product(other.binary);
@@ -77,11 +77,11 @@ impl<V: Vector> Element<V> {
     /// The product of all the lanes, in each of them.
     #[inline(always)]
     pub fn product_of_lanes(mut self) -> Self {
-        cpu::unrolled!(for level in 0..2 {
+        cpu::unroll!(2, |level| {
             let distance = 1 << level;
             if distance < V::LANES {
                 let mut swapped = self;
-                cpu::unrolled!(for index in 0..8 {
+                cpu::unroll!(8, |index| {
                     swapped.logs[index] = self.logs[index].swap_lanes(distance);
                 });
                 swapped.binary = self.binary.swap_lanes(distance);
@@ -97,7 +97,7 @@ impl<V: Vector> Element<V> {
         const TRACK: [Lane; 2 * WIDEST - 1] =
             [[0; 16], [0; 16], [0; 16], [0xff; 16], [0; 16], [0; 16], [0; 16]];
         let chosen = simd.load(&TRACK, WIDEST - 1 - index % V::LANES);
-        cpu::unrolled!(for vector in 0..8 {
+        cpu::unroll!(8, |vector| {
             self.logs[vector] = chosen.select(self.logs[vector], other.logs[vector]);
         });
         self.binary = chosen.select(self.binary, other.binary);
@@ -107,7 +107,7 @@ impl<V: Vector> Element<V> {
     #[inline(always)]
     pub fn values<S: Simd<Vector = V>>(&self, simd: S) -> Values<V> {
         let mut values = cpu::repeat::<_, 16>(self.binary);
-        cpu::unrolled!(for index in 0..8 {
+        cpu::unroll!(8, |index| {
             [values[2 * index], values[2 * index + 1]] = exponentiate(simd, self.logs[index]);
         });
         values

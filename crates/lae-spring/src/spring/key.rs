@@ -12,7 +12,7 @@ use mode::Secret;
 pub const KEY_LEN: usize = (1 + 128) * ELEMENT_LEN;
 
 /// Sixteen of the s_j, as four quarters of four lanes.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 struct Sixteen {
     /// For each quarter, the logarithms.
     logs: [[TableLine; 8]; 4],
@@ -26,7 +26,7 @@ const BITS: [TableLine; 2] = [
     TableLine([[0x08; 16], [0x04; 16], [0x02; 16], [0x01; 16]]),
 ];
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub struct Key {
     factors: [Sixteen; 8],
     a: Element<Lane>,
@@ -59,7 +59,7 @@ impl Key {
                 }
                 sixteen.subsets[1 << quarter].0[lane] = element.binary;
             }
-            dispatch!(self.backend, |simd| sixteen.multiply_subsets(simd));
+            with_simd!(self.backend, |simd| sixteen.multiply_subsets(simd));
         }
     }
 
@@ -71,7 +71,7 @@ impl Key {
         let quarter = index / 4 % 4;
         let lane = index % 4;
         let mut element = Element { binary: sixteen.subsets[1 << quarter].0[lane], ..Element::ZEROED };
-        cpu::unrolled!(for index in 0..8 {
+        cpu::unroll!(8, |index| {
             element.logs[index] = sixteen.logs[quarter][index].0[lane];
         });
         element
@@ -135,17 +135,17 @@ impl Sixteen {
     #[inline(always)]
     fn multiply<S: Simd>(&self, simd: S, first: usize, bytes: [u8; 2], product: &mut Element<S::Vector>) {
         let mut candidates = cpu::repeat::<_, 16>(product.binary);
-        cpu::unrolled!(for index in 0..16 {
+        cpu::unroll!(16, |index| {
             candidates[index] = simd.load(&self.subsets[index].0, first);
         });
-        cpu::unrolled!(for quarter in 0..4 {
+        cpu::unroll!(4, |quarter| {
             let byte = simd.words(i16::from_le_bytes([bytes[quarter / 2]; 2]));
             let choice = byte.has_bit(simd.load(&BITS[quarter % 2].0, first));
-            cpu::unrolled!(for index in 0..8 {
+            cpu::unroll!(8, |index| {
                 let logs = simd.load(&self.logs[quarter][index].0, first);
                 product.logs[index] = choice.add_bytes_to(product.logs[index], logs);
             });
-            cpu::unrolled!(for pair in 0..8 {
+            cpu::unroll!(8, |pair| {
                 // Each bit halves the candidates, until the chosen subset is left.
                 if pair < 8 >> quarter {
                     candidates[pair] = choice.select(candidates[2 * pair], candidates[2 * pair + 1]);

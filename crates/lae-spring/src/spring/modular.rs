@@ -73,7 +73,7 @@ pub fn exponentiate<S: Simd>(simd: S, exponents: S::Vector) -> [S::Vector; 2] {
     let low = simd.splat(const { &powers(255, 1) }).look_up(exponents & nibble);
     let high = simd.splat(const { &powers(1, 16) }).look_up(exponents.shift_words(-4) & nibble);
     let mut halves = [low; 2];
-    cpu::unrolled!(for half in 0..2 {
+    cpu::unroll!(2, |half| {
         // The chosen byte goes to the top of its word, and comes down with its sign.
         let up = if half == 0 { 8 } else { 0 };
         let low = low.shift_words(up).shift_words(-8);

@@ -48,7 +48,7 @@ const TWIDDLES: [Factor<Lane>; 22] = {
 /// Butterflies between the vectors that are `distance` apart.
 #[inline(always)]
 fn stage<S: Simd>(simd: S, values: &mut Values<S::Vector>, distance: usize, twiddles: &[Factor<Lane>]) {
-    cpu::unrolled!(for pair in 0..8 {
+    cpu::unroll!(8, |pair| {
         let first = pair / distance * 2 * distance + pair % distance;
         let (a, b) = (values[first], values[first + distance]);
         values[first] = a.add(b);
@@ -59,9 +59,9 @@ fn stage<S: Simd>(simd: S, values: &mut Values<S::Vector>, distance: usize, twid
 /// Transposes 8×8 words.
 #[inline(always)]
 fn transpose<V: Vector>(mut rows: [V; 8]) -> [V; 8] {
-    cpu::unrolled!(for _ in 0..3 {
+    cpu::unroll!(3, |_| {
         let before = rows;
-        cpu::unrolled!(for index in 0..4 {
+        cpu::unroll!(4, |index| {
             [rows[2 * index], rows[2 * index + 1]] = before[index].zip(before[index + 4]);
         });
     });
@@ -76,14 +76,14 @@ fn gather_top_bits<S: Simd>(simd: S, vectors: &Values<S::Vector>) -> S::Vector {
         [(7, 0x00aa_00aa_00aa_00aa), (14, 0x0000_cccc_0000_cccc), (28, 0x0000_0000_f0f0_f0f0)];
 
     let mut sums = [simd.words(0); 4];
-    cpu::unrolled!(for n in 0..16 {
+    cpu::unroll!(16, |n| {
         sums[n % 4] =
             sums[n % 4] ^ (vectors[n].shift_words(-(n as i32)) & simd.words((0x8000u16 >> n) as i16));
     });
     let mut bits = (sums[0] ^ sums[1]) ^ (sums[2] ^ sums[3]);
     // Each half is now an 8×8 matrix of bits, to be transposed.
     bits = bits.look_up(simd.splat(&[14, 12, 10, 8, 6, 4, 2, 0, 15, 13, 11, 9, 7, 5, 3, 1]));
-    cpu::unrolled!(for swap in 0..3 {
+    cpu::unroll!(3, |swap| {
         let (distance, mask) = SWAPS[swap];
         let moved = (bits ^ bits.shift_halves(-distance)) & simd.splat(&(mask << 64 | mask).to_le_bytes());
         bits = bits ^ moved ^ moved.shift_halves(distance);
@@ -99,12 +99,12 @@ pub fn parities<S: Simd>(simd: S, mut values: Values<S::Vector>) -> S::Vector {
     stage(simd, &mut values, 4, &TWIDDLES[12..]);
     stage(simd, &mut values, 8, &TWIDDLES[14..]);
     let halves = [transpose(*array_at(&values, 0)), transpose(*array_at(&values, 8))];
-    cpu::unrolled!(for index in 0..16 {
+    cpu::unroll!(16, |index| {
         values[index] = halves[index % 2][index / 2];
     });
     stage(simd, &mut values, 2, &TWIDDLES[15..]);
     stage(simd, &mut values, 4, &TWIDDLES[19..]);
-    cpu::unrolled!(for first in 0..8 {
+    cpu::unroll!(8, |first| {
         let (a, b) = (values[first], values[first + 8]);
         values[first] = a.add(b);
         // The last factor is 16 in size. From pair 2 on, one of the two stages before has reduced the terms, so they
@@ -117,7 +117,7 @@ pub fn parities<S: Simd>(simd: S, mut values: Values<S::Vector>) -> S::Vector {
     });
 
     values[0] = const { Factor::constant([1; 8]) }.splat(simd).times(simd, values[0]);
-    cpu::unrolled!(for index in 0..16 {
+    cpu::unroll!(16, |index| {
         values[index] = parity_of_double(simd, values[index]);
     });
     gather_top_bits(simd, &values)

@@ -61,9 +61,14 @@ pub trait Feedback {
 }
 
 /// An LFSR's word: `u8`, `u16`, `u32` or `u64`.
-pub trait Word: Sealed + Copy + Default + Into<u64> + BitXor<Output = Self> {
+pub trait Word: Sealed + Copy + Default + Into<u64> + BitXor<Output = Self> + Send + Sync {
     #[doc(hidden)]
     fn truncate(value: u64) -> Self;
+    /// Word `index` of `bytes`, little-endian.
+    #[doc(hidden)]
+    fn read(bytes: &[u8], index: usize) -> Self;
+    #[doc(hidden)]
+    fn write(self, bytes: &mut [u8], index: usize);
 }
 
 macro_rules! words {
@@ -73,6 +78,16 @@ macro_rules! words {
             #[inline(always)]
             fn truncate(value: u64) -> Self {
                 value as Self
+            }
+
+            #[inline(always)]
+            fn read(bytes: &[u8], index: usize) -> Self {
+                Self::from_le_bytes(bytes.as_chunks().0[index])
+            }
+
+            #[inline(always)]
+            fn write(self, bytes: &mut [u8], index: usize) {
+                bytes.as_chunks_mut().0[index] = self.to_le_bytes();
             }
         }
     )*};

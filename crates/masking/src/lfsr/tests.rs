@@ -3,14 +3,17 @@
 
 extern crate std;
 
-use crate::{lfsr::Tap, modulus::Modulus, polynomial::Polynomial, *};
+use super::tweak_space::{BETA, GAMMA, PHI, Remainders};
+use crate::{
+    hazmat::{Checked, LfsrError},
+    lfsr::Tap,
+    logarithm::logarithm,
+    modulus::Modulus,
+    polynomial::Polynomial,
+    *,
+};
 use num_bigint::BigUint;
-use std::{collections::HashMap, vec::Vec};
-
-// The polynomials of φ, β and γ.
-const PHI: u64 = 0b10;
-const BETA: u64 = 0b11;
-const GAMMA: u64 = 0b111;
+use std::vec::Vec;
 
 /// The prime factors of the Fermat numbers F0 to F9, but for the largest of each.
 const FERMAT_FACTORS: [&[&str]; 10] = [
@@ -43,43 +46,13 @@ fn primes(bits: usize) -> Vec<BigUint> {
     primes
 }
 
-fn terms(polynomial: &Polynomial) -> impl Iterator<Item = usize> {
-    (0..=polynomial.degree()).filter(|&exponent| polynomial.has_term(exponent))
-}
-
-/// The polynomials modulo one of them.
-struct Ring {
-    modulus: Modulus,
-    degree: usize,
-}
-
-impl Ring {
-    fn new(p: &Polynomial) -> Self {
-        Self { modulus: Modulus::new(p), degree: p.degree() }
-    }
-
-    fn product(&self, a: &Polynomial, b: &Polynomial) -> Polynomial {
-        let mut product = Polynomial::ZERO;
-        for place in terms(a) {
-            product.add_shifted(b, self.degree - 1, place);
-        }
-        self.modulus.reduce(&mut product);
-        product
-    }
-
-    fn power(&self, base: &Polynomial, exponent: &BigUint) -> Polynomial {
+impl Remainders<'_> {
+    fn x_to_the(&self, exponent: &BigUint) -> Polynomial {
         let mut power = Polynomial::ONE;
         for bit in (0..exponent.bits()).rev() {
-            self.modulus.square(&mut power, false);
-            if exponent.bit(bit) {
-                power = self.product(base, &power);
-            }
+            self.modulus.square(&mut power, exponent.bit(bit));
         }
         power
-    }
-
-    fn x_to_the(&self, exponent: &BigUint) -> Polynomial {
-        self.power(&Polynomial::from_bits(PHI), exponent)
     }
 
     /// Whether the order of x divides 2^degree - 1, and is a multiple of each of these prime factors of that.
@@ -92,45 +65,12 @@ impl Ring {
     fn is_primitive(&self) -> bool {
         self.order_has_factors(&primes(self.degree))
     }
-
-    /// The logarithm of `element` modulo a prime factor of the group's order, by baby steps and giant steps.
-    fn logarithm_modulo(&self, element: u64, prime: u128) -> u128 {
-        let project = |bits| self.power(&Polynomial::from_bits(bits), &(group_order(self.degree) / prime));
-        let walk = |from, by| std::iter::successors(Some(from), move |at| Some(self.product(at, &by)));
-        let base = project(PHI);
-        let stride = prime.isqrt() + 1;
-        let babies: HashMap<_, _> = walk(project(element), base).zip(0..stride).collect();
-        let giants = walk(Polynomial::ONE, self.power(&base, &stride.into()));
-        giants
-            .zip(0..=stride)
-            .find_map(|(at, giant)| Some((giant * stride + prime - babies.get(&at)?) % prime))
-            .unwrap()
-    }
-
-    /// The logarithm of `element` modulo the small primes' product.
-    fn small_logarithm(&self, element: u64) -> u128 {
-        let mut logarithm = 0;
-        let mut modulus = 1;
-        for prime in SMALL_PRIMES {
-            let residue = self.logarithm_modulo(element, prime);
-            while logarithm % prime != residue {
-                logarithm += modulus;
-            }
-            modulus *= prime;
-        }
-        logarithm
-    }
 }
-
-const SMALL_PRIMES: [u128; 8] = [3, 5, 17, 257, 641, 65537, 274177, 6700417];
-
-/// Two prime factors of 2^160 - 1, which divides both 2^800 - 1 and 2^1600 - 1.
-const WIDE_PRIMES: [u64; 2] = [4278255361, 44479210368001];
 
 #[test]
 fn known_minimal_polynomials() {
-    assert!(terms(Lfsr512x32::POLYNOMIAL).eq([0, 67, 201, 335, 512]));
-    assert!(terms(Lfsr1024x64::POLYNOMIAL).eq([0, 163, 203, 366, 409, 572, 695, 901, 1024]));
+    assert!(Lfsr512x32::POLYNOMIAL.terms().eq([0, 67, 201, 335, 512]));
+    assert!(Lfsr1024x64::POLYNOMIAL.terms().eq([0, 163, 203, 366, 409, 572, 695, 901, 1024]));
 }
 
 /// The row's field, once its polynomial has passed for irreducible and of full degree.
@@ -138,7 +78,7 @@ macro_rules! field {
     ($row:ident) => {{
         assert_eq!($row::POLYNOMIAL.degree(), $row::BITS, stringify!($row));
         assert!($row::POLYNOMIAL.is_irreducible($row::MODULUS), stringify!($row));
-        Ring::new($row::POLYNOMIAL)
+        $row::field()
     }};
 }
 
@@ -153,20 +93,36 @@ fn rows_are_primitive_where_all_the_factors_are_known() {
     check!(Lfsr1024x8 Lfsr1024x64);
 }
 
+/// Two separate programs found 2^70 or more for each.
 #[test]
-fn the_other_rows_have_periods_beyond_any_index() {
-    for prime in WIDE_PRIMES {
-        assert!((2..=prime.isqrt()).all(|divisor| prime % divisor != 0));
-        assert_eq!(group_order(160) % prime, BigUint::ZERO);
-    }
-    assert_eq!(WIDE_PRIMES.map(u128::from).iter().product::<u128>().ilog2(), 77);
-
+fn every_row_has_the_whole_tweak_space() {
     macro_rules! check {
         ($($row:ident)*) => {$(
-            assert!(field!($row).order_has_factors(&WIDE_PRIMES.map(BigUint::from)), stringify!($row));
+            assert!(field!($row).least_distance() >= Some(1 << 70), stringify!($row));
         )*};
     }
-    check!(Lfsr800x32 Lfsr1600x32 Lfsr1600x64a Lfsr1600x64b);
+    check!(Lfsr128x8 Lfsr128x32a Lfsr128x32b Lfsr128x64 Lfsr256x32 Lfsr256x64 Lfsr512x32 Lfsr512x64);
+    check!(Lfsr800x32 Lfsr1024x8 Lfsr1024x64 Lfsr1600x32 Lfsr1600x64a Lfsr1600x64b);
+}
+
+#[test]
+fn tweaks_that_collide_are_found() {
+    // The field that PAE1's forgery needs: x is primitive, and x^214 = x + 1, so β is φ^214.
+    let mut p = Polynomial::from_bits(0xde9aa14bf4bf71b5);
+    p.add_bits(0x2499404a0792d7fa, 64);
+    p.add_bits(1, 128);
+    let field = Remainders { modulus: &Modulus::new(&p), degree: 128 };
+    assert_eq!(field.x_to_the(&214u8.into()), BETA);
+    assert_eq!(field.least_distance(), Some(214));
+}
+
+#[test]
+fn a_narrow_lfsr_is_refused() {
+    struct Narrow;
+    impl Feedback for Narrow {
+        const TAPS: &[Tap] = &[Tap::Rotl(0, 27), Tap::Shl(1, 7)];
+    }
+    assert_eq!(Checked::<Lfsr<u32, 2, Narrow>>::new().err(), Some(LfsrError::TweaksMayCollide));
 }
 
 #[test]
@@ -175,8 +131,7 @@ fn a_rotation_in_place_of_a_shift_is_reducible() {
     impl Feedback for Misread {
         const TAPS: &[Tap] = &[Tap::Rotl(0, 3), Tap::Rotl(3, 59)];
     }
-    type Row = Lfsr<u64, 4, Misread>;
-    assert!(!Row::POLYNOMIAL.is_irreducible(Row::MODULUS));
+    assert_eq!(Checked::<Lfsr<u64, 4, Misread>>::new().err(), Some(LfsrError::Reducible));
 }
 
 #[test]
@@ -184,7 +139,7 @@ fn irreducible_is_not_yet_primitive() {
     // x^8 + x^4 + x^3 + x + 1, modulo which x has order 51.
     let p = Polynomial::from_bits(0x11b);
     assert!(p.is_irreducible(&Modulus::new(&p)));
-    assert!(!Ring::new(&p).is_primitive());
+    assert!(!Remainders { modulus: &Modulus::new(&p), degree: 8 }.is_primitive());
 }
 
 #[test]
@@ -208,13 +163,33 @@ fn least_distance(beta: &BigUint, gamma: &BigUint, modulus: BigUint) -> BigUint 
     classes.windows(2).map(|pair| &pair[1] - &pair[0]).min().unwrap()
 }
 
+// The logarithms for 1024/64.
+const LOG_BETA_1024: &str = concat!(
+    "35603138107023801689418950680617688467686528799165242796753456565509842707655755",
+    "41375310062097902188572019667853514803076973117094568313720185984991744411961470",
+    "33260221616158337836258365757075663102493592798424982722386995285762306852428057",
+    "63938951155448126495512475014867387149681903876406067502645471152193",
+);
+const LOG_GAMMA_1024: &str = concat!(
+    "16100564391890287934521444613155584470201173764326425524859486238161374654279717",
+    "80030070613674960763060149673626737775471400899387001441124240813887118712907973",
+    "31925162962836139826735188094806916145979305225719071179482911643233555281698543",
+    "543964820295077819472534171313076937775797909159788879361876099888834",
+);
+
 #[test]
-fn opp_tweak_classes_lie_far_apart() {
-    let field = Ring::new(Lfsr1024x64::POLYNOMIAL);
-    let beta = field.small_logarithm(BETA).into();
-    let gamma = field.small_logarithm(GAMMA).into();
-    let modulus: u128 = SMALL_PRIMES.iter().product();
-    assert_eq!(least_distance(&beta, &gamma, modulus.into()).bits() - 1, 77);
+fn the_full_logarithms_set_the_1024_bit_tweak_classes_far_apart() {
+    const PRIMES: [u64; 6] = [3, 5, 17, 257, 641, 65537];
+    let field = Lfsr1024x64::field();
+    let beta: BigUint = LOG_BETA_1024.parse().unwrap();
+    let gamma: BigUint = LOG_GAMMA_1024.parse().unwrap();
+    for (full, element) in [(&beta, BETA), (&gamma, GAMMA)] {
+        assert_eq!(field.x_to_the(full), element);
+        // The check's own logarithms are these, modulo its primes.
+        let residue = logarithm(&field, &PHI, &element, &PRIMES).unwrap();
+        assert_eq!(full % PRIMES.iter().product::<u64>(), residue.into());
+    }
+    assert!(least_distance(&beta, &gamma, group_order(1024)).bits() > 1016);
 }
 
 // The logarithms for 512/32, from section 3.6.3 of the OPP paper.
@@ -229,10 +204,10 @@ const LOG_GAMMA_512: &str = concat!(
 
 #[test]
 fn the_papers_logarithms_set_the_512_bit_tweak_classes_far_apart() {
-    let field = Ring::new(Lfsr512x32::POLYNOMIAL);
+    let field = Lfsr512x32::field();
     let beta = LOG_BETA_512.parse().unwrap();
     let gamma = LOG_GAMMA_512.parse().unwrap();
-    assert_eq!(field.x_to_the(&beta), Polynomial::from_bits(BETA));
-    assert_eq!(field.x_to_the(&gamma), Polynomial::from_bits(GAMMA));
+    assert_eq!(field.x_to_the(&beta), BETA);
+    assert_eq!(field.x_to_the(&gamma), GAMMA);
     assert_eq!(least_distance(&beta, &gamma, group_order(512)).bits() - 1, 507);
 }

@@ -16,6 +16,12 @@ pub struct Tweak {
 impl Tweak {
     pub(super) const ZERO: Self = Self { i: 0, j: 0, k: 0 };
 
+    /// The paper's δ.
+    pub(super) fn mask<L: NamedLfsr>(self, first_mask: L) -> L {
+        let mask = (0..self.j).fold(first_mask.jump(self.i), |mask, _| mask.beta());
+        (0..self.k).fold(mask, |mask, _| mask.gamma())
+    }
+
     /// Checks that this tweak, and the others of a run of `count` with consecutive `i`, lie in `L`'s tweak space.
     pub(super) fn check_run<L: NamedLfsr>(self, count: usize) -> Result<(), MemError> {
         let further_tweaks = count.saturating_sub(1) as u64;

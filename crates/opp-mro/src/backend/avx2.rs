@@ -1,6 +1,7 @@
 //! Four blocks at a time.
 
-use super::{Lanes, Row, Words};
+use super::{Lanes, Row};
+use crate::blake2b::MixWord;
 use core::{arch::x86_64::*, mem::transmute, ops::BitXor};
 use cpu::Avx2;
 
@@ -26,7 +27,7 @@ impl<const ROTATES: bool> BitXor for Ymm<ROTATES> {
     }
 }
 
-impl<const ROTATES: bool> Words for Ymm<ROTATES> {
+impl<const ROTATES: bool> MixWord for Ymm<ROTATES> {
     #[inline(always)]
     fn add(self, other: Self) -> Self {
         // SAFETY: `self` proves AVX2.

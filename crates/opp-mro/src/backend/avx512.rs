@@ -2,14 +2,15 @@
 //! keeps half of a recent core idle.
 
 use super::{
-    BLOCK_LEN, Lanes, Output, ROW_LEN, Several, Words,
+    Lanes, Output, ROW_LEN,
     avx2::{SWAP_HALVES, Ymm},
 };
+use crate::blake2b::{BLOCK_LEN, MixWord, Several};
 use core::{arch::x86_64::*, mem::transmute, ops::BitXor};
 use cpu::{
     Avx512, Buf, Token,
     bytes::{array_at, array_at_mut},
-    unrolled,
+    unroll,
 };
 
 /// The bytes in a register: half a block.
@@ -29,7 +30,7 @@ impl BitXor for Zmm {
     }
 }
 
-impl Words for Zmm {
+impl MixWord for Zmm {
     const IN_STEP: bool = true;
 
     #[inline(always)]
@@ -85,7 +86,7 @@ fn transpose_eight([a, b, c, d, e, f, g, h]: [Zmm; 8]) -> [Zmm; 8] {
     let first = transpose([a, b, c, d]);
     let second = transpose([e, f, g, h]);
     let mut columns = cpu::repeat::<_, 8>(a);
-    unrolled!(for index in 0..4 {
+    unroll!(4, |index| {
         // SAFETY: the arguments prove AVX-512.
         unsafe {
             columns[index] = Zmm(_mm512_shuffle_i64x2::<BOTH_LOWER>(first[index].0, second[index].0));
@@ -151,7 +152,7 @@ impl Lanes<16> for Avx512 {
     #[inline(always)]
     fn slices_to_rows(self, [a, b, c, d]: [Pair; 4]) -> [Self::Row; 16] {
         let mut rows = [self.row([0; 4]); 16];
-        unrolled!(for set in 0..2 {
+        unroll!(2, |set| {
             *array_at_mut(&mut rows, 8 * set) =
                 EightLanes(self).slices_to_rows([a.0[set], b.0[set], c.0[set], d.0[set]]);
         });
@@ -168,13 +169,13 @@ impl Lanes<16> for Avx512 {
     #[inline(always)]
     fn read_half(self, bytes: &[u8], half: usize) -> [Pair; 8] {
         let mut slices = [self.slice([0; 16]); 8];
-        unrolled!(for set in 0..2 {
+        unroll!(2, |set| {
             let mut halves = cpu::repeat::<_, 8>(slices[0].0[0]);
-            unrolled!(for block in 0..8 {
+            unroll!(8, |block| {
                 halves[block] = load_half(self, bytes, (8 * set + block) * BLOCK_LEN + half * HALF_LEN);
             });
             let words = transpose_eight(halves);
-            unrolled!(for word in 0..8 {
+            unroll!(8, |word| {
                 slices[word].0[set] = words[word];
             });
         });
@@ -183,13 +184,13 @@ impl Lanes<16> for Avx512 {
 
     #[inline(always)]
     fn write_half(self, slices: [Pair; 8], output: Output<'_>, buffer: &mut Buf<'_, '_>, half: usize) {
-        unrolled!(for set in 0..2 {
+        unroll!(2, |set| {
             let mut words = cpu::repeat::<_, 8>(slices[0].0[0]);
-            unrolled!(for word in 0..8 {
+            unroll!(8, |word| {
                 words[word] = slices[word].0[set];
             });
             let mut halves = transpose_eight(words);
-            unrolled!(for block in 0..8 {
+            unroll!(8, |block| {
                 let offset = (8 * set + block) * BLOCK_LEN + half * HALF_LEN;
                 if let Output::Stream(mask) = output {
                     let mask = EightLanes(self).slice(*array_at(&mask.0, 8 * half));

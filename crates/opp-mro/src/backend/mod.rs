@@ -5,41 +5,34 @@
 
 #![allow(unsafe_code)]
 
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+#[cfg(x86_vectors)]
 mod avx2;
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+#[cfg(x86_vectors)]
 mod avx512;
-#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+#[cfg(arm_vectors)]
 mod neon;
-mod portable;
+mod queue;
 
-use crate::block::Block;
-use core::ops::BitXor;
+use crate::blake2b::{BLOCK_LEN, MixWord};
 use cpu::{
-    Backend, Buf, Token,
+    Buf, Token,
     bytes::{array_at, array_at_mut, load_short, store_short},
-    unrolled,
+    unroll,
 };
 
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+#[cfg(x86_vectors)]
 pub use avx512::EightLanes;
 
-/// The bytes in a block.
-pub const BLOCK_LEN: usize = 128;
+pub use queue::Queue;
+
 /// The bytes in a row.
 pub const ROW_LEN: usize = 32;
 
-#[inline]
-pub fn best() -> Backend {
-    cpu::best!([Avx512, Avx2], [Neon])
-}
-
-/// Evaluates `body` in a kernel, with `lanes` bound to a back end's token.
-macro_rules! dispatch {
-    ($backend:expr, |$lanes:ident| $body:expr) => {
-        cpu::dispatch!($backend, [Avx512, Avx2], [Neon], |$lanes| $body)
-    };
-}
+/// A block as sixteen words, between a kernel and its loops. Aligning it aligns a kernel's frame, and so keeps each
+/// spill within a cache line.
+#[derive(Clone, Copy, Default)]
+#[cfg_attr(x86_vectors, repr(align(64)))]
+pub struct Stored(pub [u64; 16]);
 
 /// What is written over the input.
 #[derive(Clone, Copy)]
@@ -47,66 +40,11 @@ pub enum Output<'m> {
     /// The blocks themselves.
     Blocks,
     /// The input XOR the blocks XOR one mask for them all.
-    Stream(&'m Block),
-}
-
-/// Word-by-word arithmetic. A value exists only if the CPU can work on it.
-pub trait Words: Copy + BitXor<Output = Self> {
-    /// Whether the four Gs of a half round should advance in step. That feeds the CPU's scheduler best, but only pays where
-    /// the registers hold the whole state.
-    const IN_STEP: bool = false;
-
-    fn add(self, other: Self) -> Self;
-    fn sub(self, other: Self) -> Self;
-    fn rotr(self, bits: u32) -> Self;
-}
-
-/// Vectors that act as one wider vector.
-#[derive(Clone, Copy)]
-pub struct Several<W, const COUNT: usize>(pub [W; COUNT]);
-
-impl<W: Words, const COUNT: usize> BitXor for Several<W, COUNT> {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitxor(mut self, other: Self) -> Self {
-        unrolled!(for index in 0..COUNT {
-            self.0[index] = self.0[index] ^ other.0[index];
-        });
-        self
-    }
-}
-
-impl<W: Words, const COUNT: usize> Words for Several<W, COUNT> {
-    const IN_STEP: bool = W::IN_STEP;
-
-    #[inline(always)]
-    fn add(mut self, other: Self) -> Self {
-        unrolled!(for index in 0..COUNT {
-            self.0[index] = self.0[index].add(other.0[index]);
-        });
-        self
-    }
-
-    #[inline(always)]
-    fn sub(mut self, other: Self) -> Self {
-        unrolled!(for index in 0..COUNT {
-            self.0[index] = self.0[index].sub(other.0[index]);
-        });
-        self
-    }
-
-    #[inline(always)]
-    fn rotr(mut self, bits: u32) -> Self {
-        unrolled!(for index in 0..COUNT {
-            self.0[index] = self.0[index].rotr(bits);
-        });
-        self
-    }
+    Stream(&'m Stored),
 }
 
 /// Four words of one block.
-pub trait Row: Words {
+pub trait Row: MixWord {
     fn shl(self, bits: u32) -> Self;
     /// Words `start` to `start + 3` of `self` followed by `next`, for `start` from 1 to 3.
     fn window(self, next: Self, start: usize) -> Self;
@@ -116,7 +54,7 @@ pub trait Row: Words {
 
 /// A back end that slices `N` blocks at a time.
 pub trait Lanes<const N: usize>: Token {
-    type Slice: Words;
+    type Slice: MixWord;
     type Row: Row;
 
     fn row(self, words: [u64; 4]) -> Self::Row;
@@ -136,9 +74,9 @@ pub trait Lanes<const N: usize>: Token {
     #[inline(always)]
     fn read_half(self, bytes: &[u8], half: usize) -> [Self::Slice; 8] {
         let mut slices = [self.slice([0; N]); 8];
-        unrolled!(for row in 0..2 {
+        unroll!(2, |row| {
             let mut rows = [self.row([0; 4]); N];
-            unrolled!(for block in 0..N {
+            unroll!(N, |block| {
                 rows[block] = self.load(array_at(bytes, block * BLOCK_LEN + (2 * half + row) * ROW_LEN));
             });
             *array_at_mut(&mut slices, 4 * row) = self.rows_to_slices(rows);
@@ -149,9 +87,9 @@ pub trait Lanes<const N: usize>: Token {
     /// Writes such halves.
     #[inline(always)]
     fn write_half(self, slices: [Self::Slice; 8], output: Output<'_>, buffer: &mut Buf<'_, '_>, half: usize) {
-        unrolled!(for row in 0..2 {
+        unroll!(2, |row| {
             let mut rows = self.slices_to_rows(*array_at(&slices, 4 * row));
-            unrolled!(for block in 0..N {
+            unroll!(N, |block| {
                 let offset = block * BLOCK_LEN + (2 * half + row) * ROW_LEN;
                 if let Output::Stream(mask) = output {
                     let mask = self.row(*array_at(&mask.0, 4 * (2 * half + row)));

@@ -1,6 +1,7 @@
 //! Two blocks at a time. This file is compiled only where NEON is part of the target, which makes its intrinsics safe.
 
-use super::{Lanes, Row, Words};
+use super::{Lanes, Row};
+use crate::blake2b::MixWord;
 use core::{arch::aarch64::*, mem::transmute, ops::BitXor};
 use cpu::Neon;
 
@@ -38,7 +39,7 @@ impl BitXor for Pair {
     }
 }
 
-impl Words for Pair {
+impl MixWord for Pair {
     #[inline(always)]
     fn add(self, other: Self) -> Self {
         // SAFETY: the target has NEON.
@@ -78,7 +79,7 @@ impl BitXor for NeonRow {
     }
 }
 
-impl Words for NeonRow {
+impl MixWord for NeonRow {
     #[inline(always)]
     fn add(self, other: Self) -> Self {
         Self(self.0.add(other.0), self.1.add(other.1))

@@ -1,4 +1,4 @@
-//! Each scheme's key, and what it offers to `mode`. Their methods only pass calls on to the entries of `kernels.rs`.
+//! Each scheme over a keyed instance, as `mode` wants it. These string the entries together for a message in stages.
 
 mod mro;
 mod opp;
@@ -7,3 +7,27 @@ mod sponge;
 pub use mro::MroKey;
 pub use opp::OppKey;
 pub use sponge::{MrsKey, MrsoKey};
+
+/// The longest message or header, in bytes.
+pub const MAX_LEN: u64 = 1 << 50;
+
+/// The methods of `Whole` that concern batches.
+macro_rules! batch_of {
+    ($scheme:expr) => {
+        #[inline]
+        fn gains_from_batch(&self) -> bool {
+            self.0.gains_from_batch()
+        }
+
+        #[inline]
+        fn stack_of_batch(&self) -> usize {
+            self.0.stack_of_batch($scheme)
+        }
+
+        #[inline]
+        fn batch(&self, direction: Direction, jobs: &mut [Job<'_>], tags: &mut [Self::Tag]) {
+            self.0.batch($scheme, direction, jobs, tags);
+        }
+    };
+}
+use batch_of;

@@ -1,155 +1,150 @@
 //! MRO's key.
 
+use super::{MAX_LEN, batch_of};
 use crate::{
-    backend::BLOCK_LEN,
-    block::Block,
-    hash::ShortBlock,
-    kernels,
-    key::{Key, MAX_LEN, Tag},
+    entries::{Entries, Scheme},
+    key::{Key, NONCE_LEN},
+    plain::{
+        blocks::{Lengths, xor},
+        mem::Run,
+    },
 };
-use mode::{Authenticate, Buf, Direction, HeaderFirst, InTwoPasses, Job, Mode, Secret, Seek, TwoPass, Whole};
+use masking::definitions::AnyLfsr;
+use mode::{
+    AsMac, Authenticate, Buf, Chunk, Direction, HeaderFirst, InTwoPasses, Job, Mode, Seek, StackUse, TwoPass,
+    Whole,
+};
 
 #[derive(Clone)]
-pub struct MroKey(Key);
+pub struct MroKey<K>(K);
 
-impl From<Key> for MroKey {
+impl<K> From<K> for MroKey<K> {
     #[inline]
-    fn from(key: Key) -> Self {
+    fn from(key: K) -> Self {
         Self(key)
     }
 }
 
 /// A message that comes in stages.
 #[derive(Clone)]
-pub struct Staged {
-    /// L.
-    first_mask: Block,
-    /// δ(i, 0, 0) for the header's next block i.
-    header_mask: Block,
-    /// δ(i, 1, 0) for the message's next block i.
-    message_mask: Block,
-    /// δ(0, 0, 1).
-    counter_mask: Block,
-    /// S.
-    sum: Block,
-    header_len: u64,
-    message_len: u64,
+pub struct Staged<B, M> {
+    first_mask: M,
+    /// Over the header, and then over the message.
+    run: Run<B, M>,
+    lengths: Lengths,
 }
 
-impl Mode for MroKey {
-    type State<'a> = Staged;
-    type Tag = Tag;
-    const MAX_MESSAGE: u64 = MAX_LEN;
-
-    fn start(&self, nonce: &[u8], header: &[u8]) -> Staged {
-        let mut state = self.start_header(nonce, 0);
-        self.header_end(&mut state, header);
-        state
+impl<K: StackUse> StackUse for MroKey<K> {
+    #[inline]
+    fn stack_of_message(&self) -> usize {
+        self.0.stack_of_message()
     }
 }
 
-impl Whole for MroKey {
+impl<K: Entries> Mode for MroKey<K> {
+    type State<'a> = Staged<K::Block, K::Mask>;
+    type Tag = K::Tag;
+    const MAX_MESSAGE: u64 = MAX_LEN;
+}
+
+impl<K: Entries> Whole for MroKey<K> {
     const FEWEST_PACKETS: usize = 2;
     /// Well within the smallest second-level cache, which keeps up with the permutation.
     const GROUP_BYTES: usize = 64 << 10;
 
     #[inline(always)]
-    fn seal_whole(&self, job: &mut Job<'_>) -> Tag {
-        kernels::mro_whole(&self.0, Direction::Seal, job)
+    fn seal_whole(&self, job: &mut Job<'_>) -> K::Tag {
+        self.0.mro_whole(Direction::Seal, job)
     }
 
     #[inline(always)]
-    fn open_whole(&self, job: &mut Job<'_>) -> Tag {
-        kernels::mro_whole(&self.0, Direction::Open, job)
+    fn open_whole(&self, job: &mut Job<'_>) -> K::Tag {
+        self.0.mro_whole(Direction::Open, job)
     }
 
     /// The counter is its own inverse, so opening again restores. The hash is wasted, but a small device then needs
     /// no other entry.
     fn restore_whole(&self, job: &mut Job<'_>) {
-        if cpu::IS_SMALL_DEVICE {
+        if cfg!(small_device) {
             self.open_whole(job);
         } else {
-            let state = Secret::new(self.start_header(job.nonce, 0));
-            self.stream(&state, Direction::Seal, job.received_tag, 0, job.buffer.reborrow());
+            self.0.mro_counter(&self.0.first_mask(job.nonce), job.received_tag, 0, &mut job.buffer);
         }
     }
 
-    #[inline]
-    fn has_lanes(&self) -> bool {
-        self.0.has_lanes()
-    }
-
-    #[inline]
-    fn batch(&self, direction: Direction, jobs: &mut [Job<'_>], tags: &mut [Tag]) {
-        kernels::mro_batch(&self.0, direction, jobs, tags);
-    }
+    batch_of!(Scheme::Mro);
 }
 
-impl HeaderFirst for MroKey {
-    type HeaderChunk = [u8; BLOCK_LEN];
+impl<K: Entries> HeaderFirst for MroKey<K> {
+    type HeaderChunk = K::Block;
 
     fn start_header<'a>(&self, nonce: &[u8], _: u64) -> Self::State<'a> {
-        let first_mask = kernels::first_mask(&self.0, nonce);
-        let [message_mask, counter_mask] = kernels::mro_masks(&self.0, &first_mask);
-        Staged {
-            first_mask,
-            header_mask: first_mask,
-            message_mask,
-            counter_mask,
-            sum: Block::default(),
-            header_len: 0,
-            message_len: 0,
-        }
+        let first_mask = self.0.first_mask(nonce);
+        Staged { first_mask, run: Run::from(first_mask), lengths: Lengths::default() }
     }
 
-    fn header_chunks(&self, state: &mut Staged, chunks: &[u8]) {
-        state.header_len += chunks.len() as u64;
-        kernels::hash(&self.0, &mut state.header_mask, &mut state.sum, chunks, ShortBlock::SameMask);
+    fn header_chunks(&self, state: &mut Self::State<'_>, chunks: &[u8]) {
+        state.lengths.header += chunks.len() as u64;
+        self.0.mro_absorb(&mut state.run, chunks);
     }
 
-    fn header_end(&self, state: &mut Staged, rest: &[u8]) {
+    fn header_end(&self, state: &mut Self::State<'_>, rest: &[u8]) {
         if !rest.is_empty() {
             self.header_chunks(state, rest);
         }
+        // The message's blocks have the tweaks (i, 1, 0).
+        state.run.mask = state.first_mask.beta();
     }
 }
 
-impl Authenticate for MroKey {
-    type Chunk = [u8; BLOCK_LEN];
+impl<K: Entries> Authenticate for MroKey<K> {
+    type Chunk = K::Block;
 
-    fn absorb(&self, state: &mut Staged, chunks: &[u8]) {
+    fn absorb(&self, state: &mut Self::State<'_>, chunks: &[u8]) {
         // A MAC cannot refuse its input, so this must not overflow.
-        state.message_len = state.message_len.wrapping_add(chunks.len() as u64);
-        kernels::hash(&self.0, &mut state.message_mask, &mut state.sum, chunks, ShortBlock::SameMask);
+        state.lengths.message = state.lengths.message.wrapping_add(chunks.len() as u64);
+        self.0.mro_absorb(&mut state.run, chunks);
     }
 
-    fn tag(&self, state: &mut Staged, rest: &[u8]) -> Tag {
+    fn tag(&self, state: &mut Self::State<'_>, rest: &[u8]) -> K::Tag {
         self.absorb(state, rest);
-        kernels::mro_tag(&self.0, &state.first_mask, &state.sum, [state.header_len, state.message_len])
+        self.0.mro_tag(&state.first_mask, &state.run.sum, state.lengths)
     }
 }
 
-impl TwoPass for MroKey {
-    fn stream(&self, state: &Staged, _: Direction, tag: &[u8], offset: u64, mut buffer: Buf<'_, '_>) {
-        kernels::counter(&self.0, &state.counter_mask, tag, offset, &mut buffer);
+impl AsMac for MroKey<Key> {
+    fn start_mac(&self) -> Self::State<'static> {
+        self.start_with_header(&[0; NONCE_LEN], &[])
     }
 }
 
-impl Seek for MroKey {
+impl<K: Entries> TwoPass for MroKey<K> {
+    fn stream(
+        &self,
+        state: &Self::State<'_>,
+        _: Direction,
+        tag: &[u8],
+        offset: u64,
+        mut buffer: Buf<'_, '_>,
+    ) {
+        self.0.mro_counter(&state.first_mask, tag, offset / K::Block::LEN as u64, &mut buffer);
+    }
+}
+
+impl<K: Entries> Seek for MroKey<K> {
     type Passes = InTwoPasses;
 
     fn fork<'a>(&self, state: &Self::State<'a>, bytes: u64) -> Self::State<'a> {
         Staged {
-            message_mask: state.message_mask.skip(bytes),
-            sum: Block::default(),
-            message_len: state.message_len + bytes,
-            ..*state
+            first_mask: state.first_mask,
+            run: Run::from(state.run.mask.jump(bytes / K::Block::LEN as u64)),
+            lengths: Lengths { message: state.lengths.message + bytes, ..state.lengths },
         }
     }
 
-    fn join(&self, state: &mut Staged, fork: &Staged) {
-        state.message_mask = fork.message_mask;
-        state.sum ^= &fork.sum;
-        state.message_len = fork.message_len;
+    fn join(&self, state: &mut Self::State<'_>, fork: &Self::State<'_>) {
+        state.run.mask = fork.run.mask;
+        xor(&mut state.run.sum, fork.run.sum.as_ref());
+        state.lengths = fork.lengths;
     }
 }

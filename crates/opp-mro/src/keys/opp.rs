@@ -1,127 +1,114 @@
 //! OPP's key.
 
+use super::{MAX_LEN, batch_of};
 use crate::{
-    backend::BLOCK_LEN,
-    block::Block,
-    hash::ShortBlock,
-    kernels,
-    key::{Key, MAX_LEN, Tag},
-    opp::State,
+    entries::{OppEntries, Scheme},
+    plain::{blocks::xor, mem::Run, opp},
 };
-use mode::{Buf, Crypt, Direction, HeaderFirst, InOnePass, Job, LastChunk, Mode, OnePass, Seek, Whole};
+use masking::definitions::AnyLfsr;
+use mode::{
+    Buf, Chunk, Crypt, Direction, HeaderFirst, InOnePass, Job, LastChunk, Mode, OnePass, Seek, StackUse,
+    Whole,
+};
 
 #[derive(Clone)]
-pub struct OppKey(Key);
+pub struct OppKey<K>(K);
 
-impl From<Key> for OppKey {
+impl<K> From<K> for OppKey<K> {
     #[inline]
-    fn from(key: Key) -> Self {
+    fn from(key: K) -> Self {
         Self(key)
     }
 }
 
 /// A message that comes in stages.
-#[derive(Clone, Default)]
-pub struct Staged {
-    /// δ(i, 0, 0) for the header's next block i.
-    header_mask: Block,
-    message: State<Block>,
+#[derive(Clone)]
+pub struct Staged<B, M> {
+    header: Run<B, M>,
+    message: Run<B, M>,
 }
 
-impl Mode for OppKey {
-    type State<'a> = Staged;
-    type Tag = Tag;
-    const MAX_MESSAGE: u64 = MAX_LEN;
-
-    fn start(&self, nonce: &[u8], header: &[u8]) -> Staged {
-        let mut state = self.start_header(nonce, 0);
-        self.header_end(&mut state, header);
-        state
+impl<K: StackUse> StackUse for OppKey<K> {
+    #[inline]
+    fn stack_of_message(&self) -> usize {
+        self.0.stack_of_message()
     }
 }
 
-impl Whole for OppKey {
+impl<K: OppEntries> Mode for OppKey<K> {
+    type State<'a> = Staged<K::Block, K::Mask>;
+    type Tag = K::Tag;
+    const MAX_MESSAGE: u64 = MAX_LEN;
+}
+
+impl<K: OppEntries> Whole for OppKey<K> {
     const FEWEST_PACKETS: usize = 2;
 
     #[inline(always)]
-    fn seal_whole(&self, job: &mut Job<'_>) -> Tag {
-        kernels::opp_whole(&self.0, Direction::Seal, job)
+    fn seal_whole(&self, job: &mut Job<'_>) -> K::Tag {
+        self.0.opp_whole(Direction::Seal, job)
     }
 
     #[inline(always)]
-    fn open_whole(&self, job: &mut Job<'_>) -> Tag {
-        kernels::opp_whole(&self.0, Direction::Open, job)
+    fn open_whole(&self, job: &mut Job<'_>) -> K::Tag {
+        self.0.opp_whole(Direction::Open, job)
     }
 
-    #[inline]
-    fn has_lanes(&self) -> bool {
-        self.0.has_lanes()
-    }
-
-    #[inline]
-    fn batch(&self, direction: Direction, jobs: &mut [Job<'_>], tags: &mut [Tag]) {
-        kernels::opp_batch(&self.0, direction, jobs, tags);
-    }
+    batch_of!(Scheme::Opp);
 }
 
-impl HeaderFirst for OppKey {
-    type HeaderChunk = [u8; BLOCK_LEN];
+impl<K: OppEntries> HeaderFirst for OppKey<K> {
+    type HeaderChunk = K::Block;
 
     fn start_header<'a>(&self, nonce: &[u8], _: u64) -> Self::State<'a> {
-        let header_mask = kernels::first_mask(&self.0, nonce);
-        Staged { header_mask, message: kernels::opp_start(&self.0, &header_mask) }
+        let first_mask = self.0.first_mask(nonce);
+        Staged { header: opp::start_header(first_mask), message: opp::start_message(first_mask) }
     }
 
-    fn header_chunks(&self, state: &mut Staged, chunks: &[u8]) {
-        self.header_end(state, chunks);
+    fn header_chunks(&self, state: &mut Self::State<'_>, chunks: &[u8]) {
+        self.0.opp_header(&mut state.header, chunks);
     }
 
-    fn header_end(&self, state: &mut Staged, rest: &[u8]) {
+    fn header_end(&self, state: &mut Self::State<'_>, rest: &[u8]) {
         if !rest.is_empty() {
-            kernels::hash(
-                &self.0,
-                &mut state.header_mask,
-                &mut state.message.auth,
-                rest,
-                ShortBlock::BetaOfMask,
-            );
+            self.header_chunks(state, rest);
         }
     }
 }
 
-impl OnePass for OppKey {
-    type Chunk = [u8; BLOCK_LEN];
+impl<K: OppEntries> OnePass for OppKey<K> {
+    type Chunk = K::Block;
     const LAST_CHUNK: LastChunk = LastChunk::Released;
 
     /// This also takes a tail.
     #[inline]
-    fn chunks(&self, state: &mut Staged, direction: Direction, mut chunks: Buf<'_, '_>) {
-        kernels::opp_message(&self.0, &mut state.message, direction, &mut chunks);
+    fn chunks(&self, state: &mut Self::State<'_>, direction: Direction, mut chunks: Buf<'_, '_>) {
+        self.0.opp_message(direction, &mut state.message, &mut chunks);
     }
 }
 
-impl Crypt for OppKey {
-    fn seal(&self, state: &mut Staged, buffer: Buf<'_, '_>) -> Tag {
+impl<K: OppEntries> Crypt for OppKey<K> {
+    fn seal(&self, state: &mut Self::State<'_>, buffer: Buf<'_, '_>) -> K::Tag {
         self.chunks(state, Direction::Seal, buffer);
-        kernels::opp_tag(&self.0, &state.message)
+        self.0.opp_tag(&state.header, &state.message)
     }
 
-    fn open(&self, state: &mut Staged, buffer: Buf<'_, '_>, _: &[u8]) -> Tag {
+    fn open(&self, state: &mut Self::State<'_>, buffer: Buf<'_, '_>, _: &[u8]) -> K::Tag {
         self.chunks(state, Direction::Open, buffer);
-        kernels::opp_tag(&self.0, &state.message)
+        self.0.opp_tag(&state.header, &state.message)
     }
 }
 
-impl Seek for OppKey {
+impl<K: OppEntries> Seek for OppKey<K> {
     type Passes = InOnePass;
 
     fn fork<'a>(&self, state: &Self::State<'a>, bytes: u64) -> Self::State<'a> {
-        let message = State { mask: state.message.mask.skip(bytes), ..State::default() };
-        Staged { message, ..Staged::default() }
+        let mask = state.message.mask.jump(bytes / K::Block::LEN as u64);
+        Staged { header: Run::from(K::Mask::default()), message: Run::from(mask) }
     }
 
-    fn join(&self, state: &mut Staged, fork: &Staged) {
+    fn join(&self, state: &mut Self::State<'_>, fork: &Self::State<'_>) {
         state.message.mask = fork.message.mask;
-        state.message.sum ^= &fork.message.sum;
+        xor(&mut state.message.sum, fork.message.sum.as_ref());
     }
 }

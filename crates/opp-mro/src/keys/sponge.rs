@@ -1,127 +1,133 @@
 //! The key of MRS and of MRSO.
 
+use super::{MAX_LEN, batch_of};
 use crate::{
-    backend::BLOCK_LEN,
-    block::Block,
-    kernels,
-    key::{Key, MAX_LEN, Tag},
-    sponge_batch::Encryption,
+    entries::{Encryption, Entries, Scheme},
+    key::{Key, NONCE_LEN},
+    plain::blocks::Lengths,
 };
-use mode::{Authenticate, Buf, Crypt, Direction, HeaderFirst, Job, Mode, Secret, TwoPass, Whole};
+use mode::{
+    AsMac, Authenticate, Buf, Crypt, Direction, HeaderFirst, Job, Mode, Secret, StackUse, TwoPass, Whole,
+};
 
-pub type MrsKey = SpongeKey<false>;
-pub type MrsoKey = SpongeKey<true>;
+pub type MrsKey<K> = SpongeKey<K, false>;
+pub type MrsoKey<K> = SpongeKey<K, true>;
 
 /// Name it through the two aliases.
 #[derive(Clone)]
-pub struct SpongeKey<const HAS_COUNTER: bool>(Key);
+pub struct SpongeKey<K, const HAS_COUNTER: bool>(K);
 
-impl<const HAS_COUNTER: bool> From<Key> for SpongeKey<HAS_COUNTER> {
+/// A message that comes in stages.
+#[derive(Clone)]
+pub struct Staged<B> {
+    /// The sponge's first state, from which MRSO has its mask.
+    start: B,
+    sponge: B,
+    lengths: Lengths,
+}
+
+impl<K, const HAS_COUNTER: bool> From<K> for SpongeKey<K, HAS_COUNTER> {
     #[inline]
-    fn from(key: Key) -> Self {
+    fn from(key: K) -> Self {
         Self(key)
     }
 }
 
-/// A message in progress.
-#[derive(Clone)]
-pub struct Staged {
-    sponge: Block,
-    /// MRSO's, which MRS has no use for.
-    counter_mask: Block,
-    header_len: u64,
-    message_len: u64,
-}
-
-impl<const HAS_COUNTER: bool> Mode for SpongeKey<HAS_COUNTER> {
-    type State<'a> = Staged;
-    type Tag = Tag;
-    const MAX_MESSAGE: u64 = MAX_LEN;
-
-    #[inline]
-    fn start(&self, nonce: &[u8], header: &[u8]) -> Staged {
-        let mut state = self.start_header(nonce, 0);
-        self.header_end(&mut state, header);
-        state
+impl<K: Entries, const HAS_COUNTER: bool> SpongeKey<K, HAS_COUNTER> {
+    #[inline(always)]
+    fn whole(&self, direction: Direction, job: &mut Job<'_>) -> K::Tag {
+        if HAS_COUNTER { self.0.mrso_whole(direction, job) } else { self.0.mrs_whole(direction, job) }
     }
 }
 
-impl<const HAS_COUNTER: bool> Whole for SpongeKey<HAS_COUNTER> {
+impl<K: StackUse, const HAS_COUNTER: bool> StackUse for SpongeKey<K, HAS_COUNTER> {
+    #[inline]
+    fn stack_of_message(&self) -> usize {
+        self.0.stack_of_message()
+    }
+}
+
+impl<K: Entries, const HAS_COUNTER: bool> Mode for SpongeKey<K, HAS_COUNTER> {
+    type State<'a> = Staged<K::Block>;
+    type Tag = K::Tag;
+    const MAX_MESSAGE: u64 = MAX_LEN;
+}
+
+impl<K: Entries, const HAS_COUNTER: bool> Whole for SpongeKey<K, HAS_COUNTER> {
     const FEWEST_PACKETS: usize = 2;
 
-    fn seal_whole(&self, job: &mut Job<'_>) -> Tag {
-        self.seal(&mut Secret::new(self.start(job.nonce, job.header)), job.buffer.reborrow())
+    #[inline(always)]
+    fn seal_whole(&self, job: &mut Job<'_>) -> K::Tag {
+        self.whole(Direction::Seal, job)
     }
 
-    fn open_whole(&self, job: &mut Job<'_>) -> Tag {
-        self.open(
-            &mut Secret::new(self.start(job.nonce, job.header)),
-            job.buffer.reborrow(),
-            job.received_tag,
-        )
+    #[inline(always)]
+    fn open_whole(&self, job: &mut Job<'_>) -> K::Tag {
+        self.whole(Direction::Open, job)
     }
 
     fn restore_whole(&self, job: &mut Job<'_>) {
-        self.restore(
-            &mut Secret::new(self.start_header(job.nonce, 0)),
-            job.buffer.get_out(),
-            job.received_tag,
-        );
+        let mut state = Secret::new(self.start_header(job.nonce, 0));
+        self.restore(&mut state, job.buffer.get_out(), job.received_tag);
     }
 
-    #[inline]
-    fn has_lanes(&self) -> bool {
-        self.0.has_lanes()
-    }
-
-    #[inline]
-    fn batch(&self, direction: Direction, jobs: &mut [Job<'_>], tags: &mut [Tag]) {
-        let encryption = if HAS_COUNTER { Encryption::Counter } else { Encryption::Duplex };
-        kernels::sponge_batch(&self.0, encryption, direction, jobs, tags);
-    }
+    batch_of!(Scheme::Sponge(if HAS_COUNTER { Encryption::Counter } else { Encryption::Duplex }));
 }
 
-impl<const HAS_COUNTER: bool> HeaderFirst for SpongeKey<HAS_COUNTER> {
-    type HeaderChunk = [u8; BLOCK_LEN];
+impl<K: Entries, const HAS_COUNTER: bool> HeaderFirst for SpongeKey<K, HAS_COUNTER> {
+    type HeaderChunk = K::Block;
 
     #[inline]
     fn start_header<'a>(&self, nonce: &[u8], _: u64) -> Self::State<'a> {
-        let [sponge, counter_mask] = kernels::sponge_start(&self.0, nonce);
-        Staged { sponge, counter_mask, header_len: 0, message_len: 0 }
+        let start = self.0.mrs_start(nonce);
+        Staged { start, sponge: start, lengths: Lengths::default() }
     }
 
-    fn header_chunks(&self, state: &mut Staged, chunks: &[u8]) {
-        state.header_len += chunks.len() as u64;
-        kernels::sponge_absorb(&self.0, &mut state.sponge, chunks);
+    fn header_chunks(&self, state: &mut Self::State<'_>, chunks: &[u8]) {
+        state.lengths.header += chunks.len() as u64;
+        self.0.mrs_absorb(&mut state.sponge, chunks);
     }
 
-    fn header_end(&self, state: &mut Staged, rest: &[u8]) {
+    fn header_end(&self, state: &mut Self::State<'_>, rest: &[u8]) {
         self.header_chunks(state, rest);
     }
 }
 
-impl<const HAS_COUNTER: bool> Authenticate for SpongeKey<HAS_COUNTER> {
-    type Chunk = [u8; BLOCK_LEN];
+impl<K: Entries, const HAS_COUNTER: bool> Authenticate for SpongeKey<K, HAS_COUNTER> {
+    type Chunk = K::Block;
 
-    fn absorb(&self, state: &mut Staged, chunks: &[u8]) {
+    fn absorb(&self, state: &mut Self::State<'_>, chunks: &[u8]) {
         // A MAC cannot refuse its input, so this must not overflow.
-        state.message_len = state.message_len.wrapping_add(chunks.len() as u64);
-        kernels::sponge_absorb(&self.0, &mut state.sponge, chunks);
+        state.lengths.message = state.lengths.message.wrapping_add(chunks.len() as u64);
+        self.0.mrs_absorb(&mut state.sponge, chunks);
     }
 
-    fn tag(&self, state: &mut Staged, rest: &[u8]) -> Tag {
+    fn tag(&self, state: &mut Self::State<'_>, rest: &[u8]) -> K::Tag {
         self.absorb(state, rest);
-        kernels::sponge_tag(&self.0, &state.sponge, [state.header_len, state.message_len])
+        self.0.mrs_tag(&mut state.sponge, state.lengths)
     }
 }
 
-impl<const HAS_COUNTER: bool> TwoPass for SpongeKey<HAS_COUNTER> {
-    fn stream(&self, state: &Staged, direction: Direction, tag: &[u8], offset: u64, mut buffer: Buf<'_, '_>) {
+impl AsMac for MrsKey<Key> {
+    fn start_mac(&self) -> Self::State<'static> {
+        self.start_header(&[0; NONCE_LEN], 0)
+    }
+}
+
+impl<K: Entries, const HAS_COUNTER: bool> TwoPass for SpongeKey<K, HAS_COUNTER> {
+    /// The offset is always 0, since neither mode can seek.
+    fn stream(
+        &self,
+        state: &Self::State<'_>,
+        direction: Direction,
+        tag: &[u8],
+        _: u64,
+        mut buffer: Buf<'_, '_>,
+    ) {
         if HAS_COUNTER {
-            kernels::counter(&self.0, &state.counter_mask, tag, offset, &mut buffer);
+            self.0.mrso_counter(&state.start, tag, &mut buffer);
         } else {
-            let sponge = Secret::new(kernels::duplex_start(&self.0, tag));
-            kernels::duplex(&self.0, direction, &sponge, &mut buffer);
+            self.0.mrs_duplex(direction, tag, &mut buffer);
         }
     }
 }

@@ -8,7 +8,7 @@ use core::{arch::aarch64::*, mem::transmute};
 use cpu::{
     ArmSha2, ArmSha512,
     bytes::{array_at, array_at_mut},
-    unrolled,
+    unroll,
 };
 
 #[inline(always)]
@@ -41,14 +41,14 @@ fn compress_each<const COUNT: usize>(
     // The next sixteen words of each message schedule.
     let [w0, w1] = f.chain(*f.1);
     let mut schedules = [[w0; 4]; COUNT];
-    unrolled!(for index in 0..COUNT {
+    unroll!(COUNT, |index| {
         let [w2, w3] = f.chain(inputs[index]);
         schedules[index] = [w0, w1, w2, w3];
     });
 
     let mut chains = starts;
-    unrolled!(for four_rounds in 0..16 {
-        unrolled!(for index in 0..COUNT {
+    unroll!(16, |four_rounds| {
+        unroll!(COUNT, |index| {
             let [abcd, efgh] = chains[index];
             let [w0, w1, w2, w3] = schedules[index];
             // SAFETY: `f` proves the SHA-256 instructions, and four constants are a valid vector.
@@ -61,7 +61,7 @@ fn compress_each<const COUNT: usize>(
         });
     });
 
-    unrolled!(for index in 0..COUNT {
+    unroll!(COUNT, |index| {
         let [abcd, efgh] = chains[index];
         // SAFETY: the target has NEON.
         chains[index] = unsafe { [vaddq_u32(abcd, starts[index][0]), vaddq_u32(efgh, starts[index][1])] };
@@ -82,7 +82,7 @@ impl Compress<[u8; 32]> for Sha256<'_> {
     #[inline(always)]
     fn bytes(self, chain: Self::Chain) -> [u8; 32] {
         let mut bytes = [0; 32];
-        unrolled!(for index in 0..2 {
+        unroll!(2, |index| {
             // SAFETY: the target has NEON.
             *array_at_mut(&mut bytes, index * LIMB_LEN) =
                 limb(unsafe { vrev32q_u8(vreinterpretq_u8_u32(chain[index])) });
@@ -111,7 +111,7 @@ impl Compress<[u8; 64]> for Keyed<'_, ArmSha512, [u8; 64]> {
     fn chain(self, bytes: [u8; 64]) -> Self::Chain {
         // SAFETY: the target has NEON.
         let mut chain = [unsafe { vdupq_n_u64(0) }; 4];
-        unrolled!(for index in 0..4 {
+        unroll!(4, |index| {
             // SAFETY: the target has NEON.
             chain[index] =
                 unsafe { vreinterpretq_u64_u8(vrev64q_u8(vector(*array_at(&bytes, index * LIMB_LEN)))) };
@@ -122,7 +122,7 @@ impl Compress<[u8; 64]> for Keyed<'_, ArmSha512, [u8; 64]> {
     #[inline(always)]
     fn bytes(self, chain: Self::Chain) -> [u8; 64] {
         let mut bytes = [0; 64];
-        unrolled!(for index in 0..4 {
+        unroll!(4, |index| {
             // SAFETY: the target has NEON.
             *array_at_mut(&mut bytes, index * LIMB_LEN) =
                 limb(unsafe { vrev64q_u8(vreinterpretq_u8_u64(chain[index])) });
@@ -133,7 +133,7 @@ impl Compress<[u8; 64]> for Keyed<'_, ArmSha512, [u8; 64]> {
     #[inline(always)]
     fn compress(self, mut chain: Self::Chain, tweak: [u8; 64], input: [u8; 64]) -> Self::Chain {
         let tweak = self.chain(tweak);
-        unrolled!(for index in 0..4 {
+        unroll!(4, |index| {
             // SAFETY: the target has NEON.
             chain[index] = unsafe { veorq_u64(chain[index], tweak[index]) };
         });
@@ -144,7 +144,7 @@ impl Compress<[u8; 64]> for Keyed<'_, ArmSha512, [u8; 64]> {
         let mut w = [w0, w1, w2, w3, w4, w5, w6, w7];
         let [mut ab, mut cd, mut ef, mut gh] = chain;
         for sixteen_rounds in 0..SHA512.len() / 16 {
-            unrolled!(for at in 0..8 {
+            unroll!(8, |at| {
                 let constants = *array_at(&SHA512, 16 * sixteen_rounds + 2 * at);
                 // SAFETY: `self` proves the SHA-512 instructions, and two constants are a valid vector.
                 unsafe {

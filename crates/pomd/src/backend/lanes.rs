@@ -2,7 +2,7 @@
 
 use super::constants::{SHA256, SHA512};
 use core::ops::{BitAnd, BitXor};
-use cpu::{Token, unrolled};
+use cpu::{Token, unroll};
 use mode::GROUP;
 
 /// What tells SHA-256 from SHA-512, besides the size of a word (sections 4.1.2 and 4.1.3).
@@ -26,7 +26,7 @@ pub const WORDS_64: Variant = Variant {
 };
 
 /// A vector of 32-bit or of 64-bit words. A value is made only from a token, and proves its instructions.
-pub trait Words: Copy + BitXor<Output = Self> + BitAnd<Output = Self> {
+pub trait ShaWords: Copy + BitXor<Output = Self> + BitAnd<Output = Self> {
     type Token: Token;
     const VARIANT: Variant;
     const WORD_LEN: usize;
@@ -56,7 +56,7 @@ pub trait Words: Copy + BitXor<Output = Self> + BitAnd<Output = Self> {
 
 /// Replaces chains H by F(H, X), a vector of them at a time, while at least `fewest` of the first `count` remain.
 /// Returns how many of those it did.
-pub fn compress_most<W: Words, const LEN: usize>(
+pub fn compress_most<W: ShaWords, const LEN: usize>(
     token: W::Token,
     key: &[u8; LEN],
     chains: &mut [[u8; LEN]; GROUP],
@@ -81,14 +81,14 @@ pub fn compress_most<W: Words, const LEN: usize>(
 /// Unzipping all eight vectors moves the lowest bit of each word's index to the top. Three times, and the index within
 /// a block has changed places with the number of the block.
 #[inline(always)]
-fn load_blocks<W: Words>(token: W::Token, blocks: &[u8]) -> [W; 8] {
+pub fn load_blocks<W: ShaWords>(token: W::Token, blocks: &[u8]) -> [W; 8] {
     let mut vectors = [W::splat(token, 0); 8];
-    unrolled!(for index in 0..8 {
+    unroll!(8, |index| {
         vectors[index] = W::load(token, blocks, index * size_of::<W>());
     });
-    unrolled!(for _ in 0..3 {
+    unroll!(3, |_| {
         let before = vectors;
-        unrolled!(for pair in 0..4 {
+        unroll!(4, |pair| {
             [vectors[pair], vectors[pair + 4]] = before[2 * pair].unzip(before[2 * pair + 1]);
         });
     });
@@ -96,23 +96,23 @@ fn load_blocks<W: Words>(token: W::Token, blocks: &[u8]) -> [W; 8] {
 }
 
 #[inline(always)]
-fn store_blocks<W: Words>(mut vectors: [W; 8], blocks: &mut [u8]) {
-    unrolled!(for _ in 0..3 {
+pub fn store_blocks<W: ShaWords>(mut vectors: [W; 8], blocks: &mut [u8]) {
+    unroll!(3, |_| {
         let before = vectors;
-        unrolled!(for pair in 0..4 {
+        unroll!(4, |pair| {
             [vectors[2 * pair], vectors[2 * pair + 1]] = before[pair].zip(before[pair + 4]);
         });
     });
-    unrolled!(for index in 0..8 {
+    unroll!(8, |index| {
         vectors[index].store(blocks, index * size_of::<W>());
     });
 }
 
 #[inline(always)]
-fn compress<W: Words>(token: W::Token, key: &[u8], chain: [W; 8], input: [W; 8]) -> [W; 8] {
+pub fn compress<W: ShaWords>(token: W::Token, key: &[u8], chain: [W; 8], input: [W; 8]) -> [W; 8] {
     // The message schedule's last sixteen words, in a ring.
     let mut w = cpu::repeat::<_, 16>(input[0]);
-    unrolled!(for index in 0..8 {
+    unroll!(8, |index| {
         let word = cpu::bytes::load_short(&key[index * W::WORD_LEN..][..W::WORD_LEN]) as u64;
         w[index] = W::splat(token, word.swap_bytes() >> (64 - 8 * W::WORD_LEN));
         w[index + 8] = input[index];
@@ -121,25 +121,25 @@ fn compress<W: Words>(token: W::Token, key: &[u8], chain: [W; 8], input: [W; 8])
     let mut state = chain;
     for sixteen_rounds in 0..W::VARIANT.rounds / 16 {
         if sixteen_rounds > 0 {
-            unrolled!(for t in 0..16 {
+            unroll!(16, |t| {
                 let sigmas = small_sigma(w[(t + 1) % 16], 0).add(small_sigma(w[(t + 14) % 16], 1));
                 w[t] = w[t].add(w[(t + 9) % 16]).add(sigmas);
             });
         }
-        unrolled!(for t in 0..16 {
+        unroll!(16, |t| {
             let round = 16 * sixteen_rounds + t;
             let constant = if W::WORD_LEN == 4 { SHA256[round].into() } else { SHA512[round] };
             state = one_round(state, w[t].add(W::splat(token, constant)));
         });
     }
-    unrolled!(for index in 0..8 {
+    unroll!(8, |index| {
         state[index] = state[index].add(chain[index]);
     });
     state
 }
 
 #[inline(always)]
-fn one_round<W: Words>([a, b, c, d, e, f, g, h]: [W; 8], word_and_constant: W) -> [W; 8] {
+fn one_round<W: ShaWords>([a, b, c, d, e, f, g, h]: [W; 8], word_and_constant: W) -> [W; 8] {
     let choice = g ^ (e & (f ^ g));
     let t1 = h.add(word_and_constant).add(choice).add(big_sigma(e, 1));
     let t2 = big_sigma(a, 0).add(a.majority(b, c));
@@ -147,13 +147,13 @@ fn one_round<W: Words>([a, b, c, d, e, f, g, h]: [W; 8], word_and_constant: W) -
 }
 
 #[inline(always)]
-fn big_sigma<W: Words>(x: W, which: usize) -> W {
+fn big_sigma<W: ShaWords>(x: W, which: usize) -> W {
     let [first, second, third] = W::VARIANT.big_sigmas[which];
     x.rotr(first) ^ x.rotr(second) ^ x.rotr(third)
 }
 
 #[inline(always)]
-fn small_sigma<W: Words>(x: W, which: usize) -> W {
+fn small_sigma<W: ShaWords>(x: W, which: usize) -> W {
     let [first, second, shift] = W::VARIANT.small_sigmas[which];
     x.rotr(first) ^ x.rotr(second) ^ x.shr(shift)
 }
@@ -168,7 +168,7 @@ mod tests {
     use cpu::{Avx2, Avx512, Portable};
 
     /// A CPU with SHA-NI never chooses some of these, so only this test reaches them there.
-    fn equals_sha2<W: Words, const LEN: usize>(token: W::Token)
+    fn equals_sha2<W: ShaWords, const LEN: usize>(token: W::Token)
     where
         for<'a> Keyed<'a, Portable, [u8; LEN]>: Compress<[u8; LEN]>,
     {

@@ -1,19 +1,21 @@
 //! F: SHA-2's compression function (FIPS 180-4, sections 6.2.2 and 6.4.2) on the block K ‖ X.
 //!
-//! One chain runs on the CPU's SHA instructions, or on the `sha2` crate. Several chains run two at a time on those
+//! One chain runs on the CPU's SHA instructions, on our own rounds, or on the `sha2` crate. Several chains run two at a time on those
 //! instructions, or one in each lane of ordinary vectors.
 
 #![allow(unsafe_code)]
 
-#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+#[cfg(arm_vectors)]
 mod armv8;
 mod constants;
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+#[cfg(x86_vectors)]
 mod lanes;
+#[cfg(x86_vectors)]
+mod one_lane;
 mod portable;
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+#[cfg(x86_vectors)]
 mod sha_ni;
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+#[cfg(x86_vectors)]
 mod x86_words;
 
 use aead::{
@@ -23,7 +25,7 @@ use aead::{
 use cpu::{
     Backend,
     bytes::{array_at, array_at_mut},
-    unrolled,
+    unroll,
 };
 use mode::{Chunk, GROUP};
 
@@ -34,9 +36,9 @@ pub const LIMB_LEN: usize = 16;
 #[inline(always)]
 #[allow(unreachable_code, reason = "the last line serves the other targets")]
 pub fn xor_limbs(a: [u8; LIMB_LEN], b: [u8; LIMB_LEN]) -> [u8; LIMB_LEN] {
-    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    #[cfg(x86_vectors)]
     return sha_ni::xor(a, b);
-    #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+    #[cfg(arm_vectors)]
     return armv8::xor(a, b);
     (u128::from_ne_bytes(a) ^ u128::from_ne_bytes(b)).to_ne_bytes()
 }
@@ -65,7 +67,7 @@ pub trait Compress<S: Chunk>: Copy {
 pub struct Keyed<'a, T, S>(pub T, pub &'a S);
 
 pub fn best_sha256() -> Backend {
-    cpu::best!([ShaNi], [ArmSha2])
+    cpu::best!([ShaNi, Avx2], [ArmSha2])
 }
 
 /// On x86 the rounds, not the schedule, bound one chain of SHA-512, and `sha2` already runs them as fast as we could.
@@ -79,9 +81,9 @@ fn best_lanes() -> Backend {
 }
 
 /// Evaluates `body` in a kernel, with `f` bound to a [`Sha256Key`]'s [`Compress`].
-macro_rules! dispatch_sha256 {
+macro_rules! with_sha256 {
     ($key:expr, |$f:ident| $body:expr) => {
-        cpu::dispatch!($key.backend, [ShaNi], [ArmSha2], |token| {
+        cpu::dispatch!($key.backend, [ShaNi, Avx2], [ArmSha2], |token| {
             let $f = $crate::backend::Keyed(token, &$key.bytes);
             $body
         })
@@ -89,7 +91,7 @@ macro_rules! dispatch_sha256 {
 }
 
 /// The same for a [`Sha512Key`].
-macro_rules! dispatch_sha512 {
+macro_rules! with_sha512 {
     ($key:expr, |$f:ident| $body:expr) => {
         cpu::dispatch!($key.backend, [], [ArmSha512], |token| {
             let $f = $crate::backend::Keyed(token, &$key.bytes);
@@ -146,10 +148,10 @@ impl Sha256Key {
         count: usize,
     ) {
         // The fewest chains for which a pass over all the lanes beats the alternative: pairs on SHA-NI, or software.
-        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-        let has_sha_ni = !matches!(self.backend, Backend::Portable);
+        #[cfg(x86_vectors)]
+        let has_sha_ni = matches!(self.backend, Backend::ShaNi(_));
         let done = match self.lanes {
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            #[cfg(x86_vectors)]
             Backend::Avx512(token) => {
                 let fewest = if has_sha_ni { 12 } else { 2 };
                 lanes::compress_most::<x86_words::U32x16, 32>(
@@ -161,13 +163,13 @@ impl Sha256Key {
                     fewest,
                 )
             }
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            #[cfg(x86_vectors)]
             Backend::Avx2(token) if !has_sha_ni => {
                 lanes::compress_most::<x86_words::U32x8, 32>(token, &self.bytes, chains, inputs, count, 3)
             }
             _ => 0,
         };
-        dispatch_sha256!(self, |f| compress_in_pairs(f, &mut chains[done..count], &inputs[done..count]));
+        with_sha256!(self, |f| compress_in_pairs(f, &mut chains[done..count], &inputs[done..count]));
     }
 }
 
@@ -181,17 +183,17 @@ impl Sha512Key {
     ) {
         // A pass over all the lanes takes less than two calls in software.
         let done = match self.lanes {
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            #[cfg(x86_vectors)]
             Backend::Avx512(token) => {
                 lanes::compress_most::<x86_words::U64x8, 64>(token, &self.bytes, chains, inputs, count, 2)
             }
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            #[cfg(x86_vectors)]
             Backend::Avx2(token) => {
                 lanes::compress_most::<x86_words::U64x4, 64>(token, &self.bytes, chains, inputs, count, 2)
             }
             _ => 0,
         };
-        dispatch_sha512!(self, |f| compress_in_pairs(f, &mut chains[done..count], &inputs[done..count]));
+        with_sha512!(self, |f| compress_in_pairs(f, &mut chains[done..count], &inputs[done..count]));
     }
 }
 
@@ -204,7 +206,7 @@ fn compress_in_pairs<const LEN: usize>(
     for pair in 0..chains.len() / 2 {
         let stored: &mut [_; 2] = array_at_mut(chains, 2 * pair);
         let outputs = f.compress_pair([f.chain(stored[0]), f.chain(stored[1])], *array_at(inputs, 2 * pair));
-        unrolled!(for index in 0..2 {
+        unroll!(2, |index| {
             stored[index] = f.bytes(outputs[index]);
         });
     }

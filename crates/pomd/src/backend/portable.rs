@@ -4,7 +4,7 @@ use super::{Compress, Keyed};
 use cpu::{
     Portable,
     bytes::{array_at, array_at_mut},
-    unrolled,
+    unroll,
 };
 use sha2::block_api::{compress256, compress512};
 
@@ -16,7 +16,7 @@ macro_rules! impl_compress {
             #[inline]
             fn chain(self, bytes: [u8; $len]) -> [$word; 8] {
                 let mut words = [0; 8];
-                unrolled!(for index in 0..8 {
+                unroll!(8, |index| {
                     words[index] = $word::from_be_bytes(*array_at(&bytes, index * size_of::<$word>()));
                 });
                 words
@@ -25,7 +25,7 @@ macro_rules! impl_compress {
             #[inline]
             fn bytes(self, chain: [$word; 8]) -> [u8; $len] {
                 let mut bytes = [0; $len];
-                unrolled!(for index in 0..8 {
+                unroll!(8, |index| {
                     *array_at_mut(&mut bytes, index * size_of::<$word>()) = chain[index].to_be_bytes();
                 });
                 bytes
@@ -34,7 +34,7 @@ macro_rules! impl_compress {
             #[inline]
             fn compress(self, mut chain: [$word; 8], tweak: [u8; $len], input: [u8; $len]) -> [$word; 8] {
                 let tweak = self.chain(tweak);
-                unrolled!(for index in 0..8 {
+                unroll!(8, |index| {
                     chain[index] ^= tweak[index];
                 });
                 $compress(&mut chain, [*self.1, input].as_flattened().as_chunks().0);

@@ -2,7 +2,7 @@
 
 use super::{Compress, Keyed, LIMB_LEN, constants::SHA256};
 use core::{arch::x86_64::*, mem::transmute};
-use cpu::{ShaNi, bytes::array_at, unrolled};
+use cpu::{ShaNi, bytes::array_at, unroll};
 
 const REVERSED: [u8; 16] = [15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0];
 const BIG_ENDIAN_WORDS: [u8; 16] = [3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12];
@@ -44,14 +44,14 @@ fn compress_each<const COUNT: usize>(
     // The next sixteen words of each message schedule.
     let [w0, w1] = shuffle(token, halves(key), BIG_ENDIAN_WORDS);
     let mut schedules = [[w0; 4]; COUNT];
-    unrolled!(for index in 0..COUNT {
+    unroll!(COUNT, |index| {
         let [w2, w3] = shuffle(token, halves(&inputs[index]), BIG_ENDIAN_WORDS);
         schedules[index] = [w0, w1, w2, w3];
     });
 
     let mut chains = starts;
-    unrolled!(for four_rounds in 0..16 {
-        unrolled!(for index in 0..COUNT {
+    unroll!(16, |four_rounds| {
+        unroll!(COUNT, |index| {
             let [mut abef, mut cdgh] = chains[index];
             let [w0, w1, w2, w3] = schedules[index];
             // SAFETY: the token proves the SHA extension and SSSE3, and four constants are a valid vector.
@@ -67,7 +67,7 @@ fn compress_each<const COUNT: usize>(
         });
     });
 
-    unrolled!(for index in 0..COUNT {
+    unroll!(COUNT, |index| {
         let [abef, cdgh] = chains[index];
         // SAFETY: the target has SSE2.
         chains[index] =

@@ -1,6 +1,6 @@
 //! Vectors of SHA-2's words, in AVX2 and AVX-512.
 
-use super::lanes::{Variant, WORDS_32, WORDS_64, Words};
+use super::lanes::{ShaWords, Variant, WORDS_32, WORDS_64};
 use core::{
     arch::x86_64::*,
     mem::transmute,
@@ -74,7 +74,7 @@ macro_rules! words {
             }
         }
 
-        impl Words for $vector {
+        impl ShaWords for $vector {
             type Token = $token;
             const VARIANT: Variant = $variant;
             const WORD_LEN: usize = size_of::<$word>();
@@ -118,7 +118,7 @@ macro_rules! words {
 const SWAP_MIDDLE_QUARTERS: i32 = 0b11_01_10_00;
 
 #[inline(always)]
-fn swap_middle(_proof: impl Words, vector: __m256i) -> __m256i {
+fn swap_middle(_proof: impl ShaWords, vector: __m256i) -> __m256i {
     // SAFETY: every vector in this file proves AVX2.
     unsafe { _mm256_permute4x64_epi64::<SWAP_MIDDLE_QUARTERS>(vector) }
 }

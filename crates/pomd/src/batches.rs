@@ -6,7 +6,7 @@
 //! A group's packets start together, so they are always at the same call. [`make_plain_calls`] relies on that.
 
 use crate::{
-    block::{Block, Size},
+    block::{PomdBlock, Size},
     chain::{Call, Constants, State, crypt_block},
     header::Header,
 };
@@ -38,12 +38,12 @@ pub fn batch<S: Size>(
     let mut inputs = Secret::new([S::ZERO; GROUP]);
 
     for (chain, job) in chains.iter_mut().zip(&*jobs) {
-        *chain = Block::padded(job.nonce).0;
+        *chain = PomdBlock::padded(job.nonce).0;
     }
     compress_all(&mut chains, &inputs, jobs.len());
     let mut packets = ArrayVec::<_, GROUP>::new();
     for ((job, tag), &mask) in jobs.iter_mut().zip(tags).zip(&*chains) {
-        let state = State::new(constants, Block(mask), Header::whole(job.header));
+        let state = State::new(constants, PomdBlock(mask), Header::whole(job.header));
         packets.push(Running { state, buffer: job.buffer.reborrow(), tag });
     }
 
@@ -68,7 +68,7 @@ pub fn batch<S: Size>(
         // Backwards, so that the packet which takes a finished one's place has had its turn.
         for index in (0..packets.len()).rev() {
             let Running { state, buffer, tag } = &mut packets[index];
-            state.chain = Block(chains[index]);
+            state.chain = PomdBlock(chains[index]);
             if !buffer.is_empty() {
                 state.apply_stream(direction, state.chain, buffer);
             } else if state.is_closed() {
@@ -114,18 +114,18 @@ fn make_plain_calls<S: Size>(
     for done in 0..count {
         let common_tweak = pacer.stream_call(constants).tweak;
         for (packet, chain) in packets.iter().zip(&mut *chains) {
-            *chain = (Block(*chain) ^ packet.state.mask ^ common_tweak).0;
+            *chain = (PomdBlock(*chain) ^ packet.state.mask ^ common_tweak).0;
         }
         compress_all(chains, inputs, packets.len());
         for ((packet, &chain), input) in packets.iter_mut().zip(&*chains).zip(&mut *inputs) {
             let (_, mut rest) = packet.buffer.reborrow().split_at(done * S::LEN);
-            *input = crypt_block(direction, Block(chain), take(&mut rest, S::LEN)).0;
+            *input = crypt_block(direction, PomdBlock(chain), take(&mut rest, S::LEN)).0;
         }
     }
     for (index, Running { state, buffer, .. }) in packets.iter_mut().enumerate() {
         take(buffer, count * S::LEN);
-        state.chain = Block(chains[index]);
-        state.waiting = Some(Block(inputs[index]));
+        state.chain = PomdBlock(chains[index]);
+        state.waiting = Some(PomdBlock(inputs[index]));
         state.catch_up(&pacer);
     }
 }

@@ -1,13 +1,11 @@
 //! The masks δ(i, j, k) = γ^k β^j φ^i (L): `docs/spec/opp-mro.md`, and `docs/spec/masking.md` for the LFSR 1024/64.
 
-use crate::{
-    backend::{BLOCK_LEN, Lanes, Row},
-    block::{Block, Rows},
-};
+use super::rows::Rows;
+use crate::backend::{Lanes, Row, Stored};
 use cpu::{
     Secret,
     bytes::{array_at, array_at_mut},
-    unrolled,
+    unroll,
 };
 use masking::{
     Lfsr1024x64,
@@ -42,14 +40,12 @@ impl<R: Row> Rows<R> {
     }
 
     /// φ: each word moves down one place, and the feedback comes in last.
-    #[inline(always)]
+    #[cfg_attr(favours_speed, inline(always))]
     pub fn phi(self) -> Self {
-        cpu::subroutine!({
-            let [a, b, c, d] = self.0;
-            let feedback = self.row_from(ROTATED.word).rotr(64 - ROTATED.bits)
-                ^ self.row_from(SHIFTED.word).shl(SHIFTED.bits);
-            Self([a.window(b, 1), b.window(c, 1), c.window(d, 1), d.window(feedback, 1)])
-        })
+        let [a, b, c, d] = self.0;
+        let feedback = self.row_from(ROTATED.word).rotr(64 - ROTATED.bits)
+            ^ self.row_from(SHIFTED.word).shl(SHIFTED.bits);
+        Self([a.window(b, 1), b.window(c, 1), c.window(d, 1), d.window(feedback, 1)])
     }
 
     /// β = φ + 1.
@@ -72,13 +68,6 @@ impl<R: Row> Rows<R> {
     }
 }
 
-impl Block {
-    /// The mask `bytes` further on in the message.
-    pub fn skip(&self, bytes: u64) -> Self {
-        Self(*Lfsr1024x64::from_words(self.0).jump(bytes / BLOCK_LEN as u64).words())
-    }
-}
-
 /// How far the window moves before it is carried back to the start of its buffer.
 const TRACK: usize = 128;
 /// The words that the masks of the widest stride span.
@@ -98,7 +87,7 @@ pub struct Windows {
 
 impl Windows {
     #[inline(always)]
-    pub fn new(first: &Block) -> Self {
+    pub fn new(first: &Stored) -> Self {
         let mut this = Self { words: Secret::new([0; TRACK + SPAN]), start: 0 };
         *array_at_mut(&mut *this.words, 0) = first.0;
         extend::<WORDS>(&mut *this.words);
@@ -107,8 +96,8 @@ impl Windows {
 
     /// The next mask.
     #[inline(always)]
-    pub fn first(&self) -> Block {
-        Block(*array_at(&*self.words, self.start % TRACK))
+    pub fn first(&self) -> Stored {
+        Stored(*array_at(&*self.words, self.start % TRACK))
     }
 
     /// Word 0 of each of the next `N` masks.
@@ -126,7 +115,7 @@ impl Windows {
         half: usize,
     ) -> [L::Slice; 8] {
         let words: &[u64; SPAN] = array_at(&*self.words, self.start % TRACK);
-        unrolled!(for word in 0..8 {
+        unroll!(8, |word| {
             slices[word] = slices[word] ^ lanes.slice(*array_at(words, 8 * half + word));
         });
         slices
@@ -155,7 +144,7 @@ impl Windows {
 #[inline(always)]
 fn extend<const COUNT: usize>(words: &mut [u64]) {
     let words = &mut words[..WORDS + COUNT];
-    unrolled!(for step in 0..COUNT {
+    unroll!(COUNT, |step| {
         words[step + WORDS] =
             words[step + ROTATED.word].rotate_left(ROTATED.bits) ^ words[step + SHIFTED.word] << SHIFTED.bits;
     });

@@ -1,43 +1,33 @@
 //! MRS and MRSO on a batch of packets.
 //!
 //! A sponge is one chain, so only other packets can fill its lanes. Every unfinished packet takes one step, all their
-//! states are permuted together, and those that remain close ranks when one ends. The last one finishes alone, in
-//! the code for single messages.
+//! states are permuted together, and those that remain close ranks when one ends.
 
-use crate::{
-    backend::Row,
-    block::{Block, Rows},
+use super::{
     calls::Calls,
     counter,
-    key::{Key, Phase, Tag, nonce_row, plaintext},
-    permutation::{FORWARD, Permuter},
+    permuter::Permuter,
+    rows::{Blocks, Rows, plaintext},
+    seeds::{nonce_row, sponge_seed},
     sponge::{self, duplex_block, lengths_block, next_block},
 };
+use crate::{
+    backend::Row,
+    blake2b::FORWARD,
+    entries::{Encryption, Entries},
+    key::{Key, Tag},
+    plain::{blocks::Lengths, mrs::Phase},
+};
 use arrayvec::ArrayVec;
+use core::hint::black_box;
 use cpu::bytes::array_at;
-use mode::{Buf, Direction, GROUP, Job, Secret};
-
-/// How a sponge's tag then encrypts.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Encryption {
-    /// In MRS.
-    Duplex,
-    /// In MRSO.
-    Counter,
-}
-
-/// The code for single messages, which may be on another back end.
-pub struct Alone {
-    pub absorb: fn(&Key, &mut Block, &[u8]),
-    pub duplex: fn(&Key, Direction, &Block, &mut Buf<'_, '_>),
-}
+use mode::{Direction, GROUP, Job};
 
 /// Seals or opens each of up to [`GROUP`] whole messages, and writes its tag.
 #[inline(always)]
-pub fn batch<L: Permuter<N>, const N: usize>(
+pub fn each_job<L: Permuter<N>, const N: usize, const ROOM: usize>(
     lanes: L,
     key: &Key,
-    alone: &Alone,
     encryption: Encryption,
     direction: Direction,
     jobs: &mut [Job<'_>],
@@ -45,24 +35,25 @@ pub fn batch<L: Permuter<N>, const N: usize>(
 ) {
     let mut sponges = ArrayVec::<_, GROUP>::new();
     for job in &*jobs {
-        sponges.push(key.sponge_seed(lanes, nonce_row(lanes, job.nonce), Phase::Absorbing));
+        sponges.push(sponge_seed(lanes, key, nonce_row(lanes, job.nonce), Phase::Absorbing));
     }
     lanes.permute_apart::<FORWARD>(key.p, &mut sponges);
-    let mut counter_masks = ArrayVec::<_, GROUP>::new();
+    // MRSO's masks, or else room for MRS's second sponges.
+    let mut others = ArrayVec::<_, GROUP>::new();
     if encryption == Encryption::Counter {
         for &sponge in &sponges {
-            counter_masks.push(sponge::counter_mask(lanes, sponge));
+            others.push(sponge::counter_mask(lanes, sponge));
         }
     }
 
     // Sealing needs the tag before it can encrypt, and opening the plaintext before it can absorb.
     for is_first_pass in [true, false] {
         if is_first_pass == (direction == Direction::Seal) {
-            absorb_all(lanes, key, alone, direction, &mut sponges, jobs, tags);
+            absorb_all(lanes, key, direction, &mut sponges, jobs, tags);
         } else if encryption == Encryption::Counter {
-            counter::whole(lanes, key.p, &mut Calls::new(), direction, &counter_masks, jobs, tags);
+            counter::each_job(lanes, key.p, &mut Calls::<_, ROOM>::new(), direction, &others, jobs, tags);
         } else {
-            duplex_all(lanes, key, alone, direction, jobs, tags);
+            duplex_all(lanes, key, direction, &mut others, jobs, tags);
         }
     }
 }
@@ -72,7 +63,7 @@ struct Absorbing<'a> {
     header: &'a [u8],
     message: &'a [u8],
     /// Taken for the last block.
-    lengths: Option<[u64; 2]>,
+    lengths: Option<Lengths>,
     tag: &'a mut Tag,
 }
 
@@ -80,7 +71,6 @@ struct Absorbing<'a> {
 fn absorb_all<L: Permuter<N>, const N: usize>(
     lanes: L,
     key: &Key,
-    alone: &Alone,
     direction: Direction,
     sponges: &mut ArrayVec<Rows<L::Row>, GROUP>,
     jobs: &mut [Job<'_>],
@@ -88,16 +78,23 @@ fn absorb_all<L: Permuter<N>, const N: usize>(
 ) {
     let mut packets = ArrayVec::<_, GROUP>::new();
     for (job, tag) in jobs.iter_mut().zip(tags) {
-        let lengths = Some([job.header.len() as u64, job.buffer.len() as u64]);
-        packets.push(Absorbing { header: job.header, message: plaintext(job, direction), lengths, tag });
+        let lengths = Some(Lengths::of(job.header, job.buffer.get_in()));
+        // The compiler would do this loop with gathers, whose addresses the trace for constant time cannot follow.
+        packets.push(black_box(Absorbing {
+            header: job.header,
+            message: plaintext(job, direction),
+            lengths,
+            tag,
+        }));
     }
 
     while !packets.is_empty() {
+        // The last finishes through the entry for single messages, which knows this core's quickest way.
         if let [last] = &mut packets[..] {
-            let mut sponge = sponges[0].store();
-            (alone.absorb)(key, &mut sponge, core::mem::take(&mut last.header));
-            (alone.absorb)(key, &mut sponge, core::mem::take(&mut last.message));
-            sponges[0] = crate::block::Blocks::rows(lanes, &sponge);
+            let mut sponge = sponges[0].bytes();
+            key.mrs_absorb(&mut sponge, core::mem::take(&mut last.header));
+            key.mrs_absorb(&mut sponge, core::mem::take(&mut last.message));
+            sponges[0] = lanes.read(&sponge, 0);
         }
         // Backwards, so that the packet which takes a finished one's place has had its step.
         for index in (0..packets.len()).rev() {
@@ -121,24 +118,22 @@ fn absorb_all<L: Permuter<N>, const N: usize>(
 fn duplex_all<L: Permuter<N>, const N: usize>(
     lanes: L,
     key: &Key,
-    alone: &Alone,
     direction: Direction,
+    sponges: &mut ArrayVec<Rows<L::Row>, GROUP>,
     jobs: &mut [Job<'_>],
     tags: &[Tag],
 ) {
-    // Until its first permutation, a sponge holds the key itself.
-    let mut sponges = Secret::new(ArrayVec::<_, GROUP>::new());
     let mut buffers = ArrayVec::<_, GROUP>::new();
     for (job, computed) in jobs.iter_mut().zip(tags) {
         if !job.buffer.is_empty() {
             let tag = if direction == Direction::Seal { computed } else { array_at(job.received_tag, 0) };
-            sponges.push(key.sponge_seed(lanes, lanes.load(tag), Phase::Encrypting));
+            sponges.push(sponge_seed(lanes, key, lanes.load(tag), Phase::Encrypting));
             buffers.push(job.buffer.reborrow());
         }
     }
 
     while buffers.len() > 1 {
-        lanes.permute_apart::<FORWARD>(key.p, &mut sponges);
+        lanes.permute_apart::<FORWARD>(key.p, sponges);
         for index in (0..buffers.len()).rev() {
             if !duplex_block(lanes, direction, &mut sponges[index], &mut buffers[index]) {
                 buffers.swap_remove(index);
@@ -147,6 +142,6 @@ fn duplex_all<L: Permuter<N>, const N: usize>(
         }
     }
     if let [last] = &mut buffers[..] {
-        (alone.duplex)(key, direction, &Secret::new(sponges[0].store()), last);
+        key.finish_duplex(direction, &mut sponges[0].bytes(), last);
     }
 }
