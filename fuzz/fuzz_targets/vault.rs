@@ -10,13 +10,14 @@ const V1_LEN: usize = 2500;
 const V2_LEN: usize = 17_000;
 
 /// Random bytes would never get past the header, so cases start from these files, each with its plaintext's length.
-const SEALED: [(&[u8], usize); 6] = [
+const SEALED: [(&[u8], usize); 7] = [
     (include_bytes!("../../crates/vault/tests/sealed/v1-ocb3.vault"), V1_LEN),
     (include_bytes!("../../crates/vault/tests/sealed/v1-opp6.vault"), V1_LEN),
     (include_bytes!("../../crates/vault/tests/sealed/v1-mro6.vault"), V1_LEN),
     (include_bytes!("../../crates/vault/tests/sealed/v2-ocb3.vault"), V2_LEN),
     (include_bytes!("../../crates/vault/tests/sealed/v2-opp6.vault"), V2_LEN),
     (include_bytes!("../../crates/vault/tests/sealed/v2-mro6.vault"), V2_LEN),
+    (include_bytes!("../../crates/vault/tests/sealed/v2-daead.vault"), V2_LEN),
 ];
 
 static KEYS: LazyLock<[Key; 1]> =

@@ -25,6 +25,20 @@ pub enum Error {
     NoRandomness,
     /// An earlier call on this writer failed and may have lost bytes, so the message cannot be completed.
     Abandoned,
+    /// The record names a key that the ring lacks.
+    UnknownKey {
+        /// The record's first four bytes, which nothing has verified.
+        id: u32,
+    },
+    /// The ring has a key with this id already.
+    DuplicateKey {
+        /// The id.
+        id: u32,
+    },
+    /// A record's context starts as those of wrapped keys do.
+    ReservedContext,
+    /// A part's offset, or the length of one that is not the last, is no multiple of [`CHUNK_LEN`](crate::CHUNK_LEN).
+    Misaligned,
 }
 
 impl fmt::Display for Error {
@@ -39,6 +53,14 @@ impl fmt::Display for Error {
             Self::Finished => f.write_str("the message is finished: its last chunk has been sealed"),
             Self::NoRandomness => f.write_str("the generator gave no random bytes for the salt"),
             Self::Abandoned => f.write_str("an earlier write failed, so the message cannot be completed"),
+            Self::UnknownKey { id } => write!(f, "the ring has no key {id}"),
+            Self::DuplicateKey { id } => write!(f, "the ring has a key {id} already"),
+            Self::ReservedContext => {
+                f.write_str("a context that starts like this is reserved for wrapped keys")
+            }
+            Self::Misaligned => {
+                f.write_str("a part must start at a chunk, and all but the last must be whole chunks")
+            }
         }
     }
 }
@@ -52,9 +74,13 @@ impl From<Error> for std::io::Error {
         let kind = match error {
             // Not `UnexpectedEof`, which many callers of `read_exact` take for the end of their records.
             Error::Truncated => ErrorKind::InvalidData,
-            Error::WrongKeyOrContext | Error::Altered { .. } => ErrorKind::InvalidData,
+            Error::WrongKeyOrContext | Error::Altered { .. } | Error::UnknownKey { .. } => {
+                ErrorKind::InvalidData
+            }
             Error::TooLong => ErrorKind::FileTooLarge,
-            Error::Finished => ErrorKind::InvalidInput,
+            Error::Finished | Error::DuplicateKey { .. } | Error::ReservedContext | Error::Misaligned => {
+                ErrorKind::InvalidInput
+            }
             Error::NoRandomness | Error::Abandoned => ErrorKind::Other,
         };
         Self::new(kind, error)

@@ -9,9 +9,15 @@ extern crate alloc;
 extern crate std;
 
 mod error;
+#[cfg(feature = "alloc")]
+mod keyring;
 mod keys;
 mod layout;
 mod opener;
+#[cfg(feature = "alloc")]
+mod parts;
+#[cfg(feature = "alloc")]
+mod range;
 #[cfg(feature = "alloc")]
 mod record;
 mod sealer;
@@ -22,18 +28,27 @@ mod suite;
 #[cfg(feature = "alloc")]
 pub use aead::Payload;
 pub use aead::{self, Generate, Key, KeyInit};
+pub use dae::Aes256Daead;
 pub use error::Error;
 pub use gocb::{Aes128Ocb3, Aes256Ocb3};
+#[cfg(feature = "alloc")]
+pub use keyring::Keyring;
 pub use keys::Chunked;
 pub use layout::{CHUNK_LEN, HEADER_LEN};
 pub use opener::Opener;
 pub use opp_mro::{Mro6, Opp6};
+#[cfg(feature = "alloc")]
+pub use parts::PartSealer;
 pub use sealer::Sealer;
 #[cfg(feature = "tokio")]
 pub use stream::asynchronous::{AsyncReader, AsyncWriter};
 #[cfg(feature = "std")]
 pub use stream::blocking::{Reader, Writer};
-pub use suite::Suite;
+#[cfg(feature = "tokio")]
+pub use stream::sealing::AsyncSealingReader;
+#[cfg(feature = "std")]
+pub use stream::sealing::SealingReader;
+pub use suite::{MisuseResistant, Suite};
 
 /// Chunked encryption with AES-128 in OCB3.
 ///
@@ -47,7 +62,12 @@ pub type ChunkedAes256Ocb3 = Chunked<Aes256Ocb3>;
 ///
 /// The key has 32 bytes and each chunk's tag 32. There is no nonce to supply. The [crate's page](crate) has an example.
 pub type ChunkedOpp6 = Chunked<Opp6>;
-/// Chunked encryption with MRO, which best survives a repeated salt. Its name is outside C2SP.
+/// Chunked encryption with MRO, which survives a repeated salt and can seal in parts. Its name is outside C2SP.
 ///
 /// The key has 32 bytes and each chunk's tag 32. There is no nonce to supply. The [crate's page](crate) has an example.
 pub type ChunkedMro6 = Chunked<Mro6>;
+/// Chunked encryption with AES-256 in DAEAD, which survives a repeated salt and can seal in parts. Its name is outside
+/// C2SP.
+///
+/// The key has 32 bytes and each chunk's tag 16. There is no nonce to supply. The [crate's page](crate) has an example.
+pub type ChunkedAes256Daead = Chunked<Aes256Daead>;

@@ -1,10 +1,6 @@
 //! Opening any chunk of a message, with no I/O and no allocator.
 
-use crate::{
-    CHUNK_LEN, Chunked, Error, HEADER_LEN, Suite,
-    keys::MessageKey,
-    layout::{SALT_LEN, chunk_start},
-};
+use crate::{CHUNK_LEN, Chunked, Error, Suite, keys::MessageKey, layout::chunk_start};
 use aead::{AeadInOut, inout::InOutBuf};
 use core::{fmt, ops::Range};
 use zeroize::ZeroizeOnDrop;
@@ -18,16 +14,12 @@ pub struct Opener<S: Suite> {
 }
 
 impl<S: Suite> Chunked<S> {
-    /// Checks the key and the context against the first [`HEADER_LEN`] bytes of `sealed`, and ignores any others.
+    /// Checks the key and the context against the first [`HEADER_LEN`](crate::HEADER_LEN) bytes of `sealed`, and ignores any others.
     ///
     /// # Errors
     /// [`Error::Truncated`] if there are fewer, or [`Error::WrongKeyOrContext`].
     pub fn opener(&self, context: &[u8], sealed: &[u8]) -> Result<Opener<S>, Error> {
-        let header = sealed.first_chunk::<HEADER_LEN>().ok_or(Error::Truncated)?;
-        let (salt, received) = header.split_first_chunk::<SALT_LEN>().expect("a header starts with a salt");
-        let (key, commitment) = self.derive(salt, context);
-        mode::one_call::verify(commitment, received).or(Err(Error::WrongKeyOrContext))?;
-        Ok(Opener { key })
+        self.derive_from_header(context, sealed, |key| Opener { key })
     }
 }
 

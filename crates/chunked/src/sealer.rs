@@ -43,7 +43,7 @@ impl<S: Suite> Chunked<S> {
     #[cfg(feature = "getrandom")]
     pub fn sealer(&self, context: &[u8]) -> Result<Sealer<S>, Error> {
         let salt = Generate::try_generate().or(Err(Error::NoRandomness))?;
-        Ok(self.sealer_with_salt(context, &salt))
+        self.sealer_with_salt(context, &salt)
     }
 
     /// Starts a message, with a salt from `rng`. A salt that repeats under one key and context repeats nonces.
@@ -56,19 +56,28 @@ impl<S: Suite> Chunked<S> {
         rng: &mut (impl TryCryptoRng + ?Sized),
     ) -> Result<Sealer<S>, Error> {
         let salt = Generate::try_generate_from_rng(rng).or(Err(Error::NoRandomness))?;
-        Ok(self.sealer_with_salt(context, &salt))
+        self.sealer_with_salt(context, &salt)
     }
 
-    fn sealer_with_salt(&self, context: &[u8], salt: &[u8; SALT_LEN]) -> Sealer<S> {
-        let (key, commitment) = self.derive(salt, context);
-        let mut header = [0; HEADER_LEN];
-        header[..SALT_LEN].copy_from_slice(salt);
-        header[SALT_LEN..].copy_from_slice(&commitment);
-        Sealer { key, header, next_index: Some(0) }
+    /// It cannot fail, but wrapping the sealer later would copy its key.
+    fn sealer_with_salt(&self, context: &[u8], salt: &[u8; SALT_LEN]) -> Result<Sealer<S>, Error> {
+        self.derive(salt, context, |key, commitment| {
+            let mut header = [0; HEADER_LEN];
+            header[..SALT_LEN].copy_from_slice(salt);
+            header[SALT_LEN..].copy_from_slice(commitment);
+            Ok(Sealer { key, header, next_index: Some(0) })
+        })
     }
 }
 
 impl<S: Suite> Sealer<S> {
+    /// `prefix`, the header and then all of a message, of which nothing has been sealed yet.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn seal_whole(&mut self, prefix: &[u8], message: &[u8]) -> Result<alloc::vec::Vec<u8>, Error> {
+        self.next_index.take().ok_or(Error::Finished)?;
+        self.key.seal_range(&[prefix, &self.header], 0, message, crate::range::End::OfMessage)
+    }
+
     /// What goes before the first chunk.
     pub fn header(&self) -> &[u8; HEADER_LEN] {
         &self.header
@@ -99,7 +108,7 @@ impl<S: Suite> Sealer<S> {
     }
 
     /// Seals `chunk` into the start of `sealed`, tag and all, and returns how long that is.
-    #[cfg(feature = "alloc")]
+    #[cfg(feature = "std")]
     pub(crate) fn seal_chunk_into(&mut self, chunk: &[u8], sealed: &mut [u8]) -> Result<usize, Error> {
         let (ciphertext, rest) = sealed.split_at_mut(chunk.len());
         let tag = self.seal_chunk(InOutBuf::new(chunk, ciphertext).expect("split at the chunk's length"))?;

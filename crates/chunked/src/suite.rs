@@ -1,6 +1,7 @@
 //! The choice of AEAD.
 
 use aead::{AeadCore, AeadInOut, KeyInit, KeySizeUser, array::typenum::Unsigned};
+use dae::Aes256Daead;
 use gocb::{Aes128Ocb3, Aes256Ocb3};
 use opp_mro::{Mro6, Opp6};
 
@@ -9,6 +10,9 @@ const FORMAT_MAX_CHUNKS: u64 = 1 << 38;
 
 /// A chunk is 2^10 blocks, so this keeps a message's key well under OCB3's 2^46.
 const OCB3_MAX_CHUNKS: u64 = 1 << 35;
+
+/// Attempts on different data and failed openings count toward DAEAD's limit, and two whole attempts of this length reach it.
+const DAEAD_MAX_CHUNKS: u64 = 1 << 34;
 
 // C2SP's introduction sets the least sizes. The greatest are ours, so that buffers need no allocator.
 const MIN_KEY_LEN: usize = 16;
@@ -67,6 +71,19 @@ pub trait Suite {
     const MAX_CHUNKS: u64 = FORMAT_MAX_CHUNKS;
 }
 
+/// A suite whose AEAD survives a repeated nonce: it then shows only which inputs were equal.
+///
+/// Only these seal in parts, since a task that runs twice repeats its nonces. You may add one, such as AES-GCM-SIV.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not survive a repeated nonce, so it cannot seal in parts",
+    label = "use `ChunkedAes256Daead` or `ChunkedMro6`",
+    note = "a task that runs twice repeats its nonces"
+)]
+pub trait MisuseResistant: Suite {}
+
+impl MisuseResistant for Aes256Daead {}
+impl MisuseResistant for Mro6 {}
+
 /// Evaluated at compile time, so that a bad suite fails the build.
 pub(crate) const fn assert_valid<S: Suite>() {
     let key_len = <S::Aead as KeySizeUser>::KeySize::USIZE;
@@ -104,4 +121,10 @@ impl Suite for Opp6 {
 impl Suite for Mro6 {
     type Aead = Self;
     const NAME: &'static str = "MASKED_AEAD_MRO6";
+}
+
+impl Suite for Aes256Daead {
+    type Aead = Self;
+    const NAME: &'static str = "MASKED_AEAD_AES_256_DAEAD";
+    const MAX_CHUNKS: u64 = DAEAD_MAX_CHUNKS;
 }

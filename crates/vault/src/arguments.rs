@@ -119,7 +119,8 @@ impl ValueEnum for Scheme {
         Some(PossibleValue::new(self.name()).help(match self {
             Self::Ocb3 => "AES-256 in OCB3, the standard of RFC 7253",
             Self::Opp6 => "OPP with six rounds, for machines without AES instructions",
-            Self::Mro6 => "MRO with six rounds, which best survives random numbers that repeat",
+            Self::Mro6 => "MRO with six rounds, which survives random numbers that repeat",
+            Self::Daead => "AES-256 in DAEAD, which survives them too, and is quicker with AES instructions",
         }))
     }
 }

@@ -8,7 +8,7 @@ use super::{
     reading::Reading,
     writing::Writing,
 };
-use crate::{CHUNK_LEN, Chunked, Suite};
+use crate::{CHUNK_LEN, Chunked, Suite, keys::boxed};
 use aead::rand_core::TryCryptoRng;
 use core::{
     fmt,
@@ -31,7 +31,7 @@ impl<S: Suite> Chunked<S> {
         context: &[u8],
         inner: W,
     ) -> io::Result<AsyncWriter<S, W>> {
-        Ok(AsyncWriter { writing: Writing::new(self.sealer(context)?), inner })
+        Ok(AsyncWriter { writing: Writing::new(boxed(|| self.sealer(context))?), inner })
     }
 
     /// Starts a message, with a salt from `rng`. A salt that repeats under one key and context repeats nonces.
@@ -44,7 +44,7 @@ impl<S: Suite> Chunked<S> {
         inner: W,
         rng: &mut (impl TryCryptoRng + ?Sized),
     ) -> io::Result<AsyncWriter<S, W>> {
-        Ok(AsyncWriter { writing: Writing::new(self.sealer_with_rng(context, rng)?), inner })
+        Ok(AsyncWriter { writing: Writing::new(boxed(|| self.sealer_with_rng(context, rng))?), inner })
     }
 
     /// As [`reader`](Self::reader). It waits only for the header's first bytes, so dropping it loses none.
@@ -56,7 +56,7 @@ impl<S: Suite> Chunked<S> {
         context: &[u8],
         inner: R,
     ) -> io::Result<AsyncReader<S, R>> {
-        let mut inner = Inner { stream: inner, is_seeking: false };
+        let mut inner = Inner::new(inner);
         let stage = poll_fn(|task| Stage::poll_new(self, context, &mut Polled(&mut inner, task))).await?;
         Ok(AsyncReader { stage, inner, seek: None })
     }
@@ -239,13 +239,19 @@ impl<S: Suite, R> fmt::Debug for AsyncReader<S, R> {
 }
 
 /// The inner reader, and whether it is between `start_seek` and the end of `poll_complete`.
-struct Inner<R> {
-    stream: R,
+pub(super) struct Inner<R> {
+    pub stream: R,
     is_seeking: bool,
 }
 
+impl<R> Inner<R> {
+    pub fn new(stream: R) -> Self {
+        Self { stream, is_seeking: false }
+    }
+}
+
 /// An inner stream, and the task that is polling it.
-struct Polled<'a, 'task, T>(&'a mut T, &'a mut Context<'task>);
+pub(super) struct Polled<'a, 'task, T>(pub &'a mut T, pub &'a mut Context<'task>);
 
 impl<R: AsyncRead + Unpin> Source for Polled<'_, '_, Inner<R>> {
     fn poll_read(&mut self, buffer: &mut [u8]) -> Poll<io::Result<usize>> {

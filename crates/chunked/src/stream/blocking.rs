@@ -6,8 +6,9 @@ use super::{
     reading::Reading,
     writing::Writing,
 };
-use crate::{Chunked, Sealer, Suite};
+use crate::{Chunked, Sealer, Suite, keys::boxed};
 use aead::rand_core::TryCryptoRng;
+use alloc::boxed::Box;
 use core::{fmt, task::Poll};
 use std::io::{self, BufRead, Read, Seek, SeekFrom, Write};
 
@@ -19,7 +20,7 @@ impl<S: Suite> Chunked<S> {
     /// A failure of `inner` before it has taken a byte, or [`Error::NoRandomness`](crate::Error::NoRandomness).
     #[cfg(feature = "getrandom")]
     pub fn writer<W: Write>(&self, context: &[u8], inner: W) -> io::Result<Writer<S, W>> {
-        Writer::new(self.sealer(context)?, inner)
+        Writer::new(boxed(|| self.sealer(context))?, inner)
     }
 
     /// Starts a message with a salt from `rng`. A salt that repeats under one key and context repeats nonces.
@@ -32,7 +33,7 @@ impl<S: Suite> Chunked<S> {
         inner: W,
         rng: &mut (impl TryCryptoRng + ?Sized),
     ) -> io::Result<Writer<S, W>> {
-        Writer::new(self.sealer_with_rng(context, rng)?, inner)
+        Writer::new(boxed(|| self.sealer_with_rng(context, rng))?, inner)
     }
 
     /// Reads a message's header, and checks the key and the context against it.
@@ -61,7 +62,7 @@ pub struct Writer<S: Suite, W> {
 }
 
 impl<S: Suite, W: Write> Writer<S, W> {
-    fn new(sealer: Sealer<S>, inner: W) -> io::Result<Self> {
+    fn new(sealer: Box<Sealer<S>>, inner: W) -> io::Result<Self> {
         let mut writer = Self { writing: Writing::new(sealer), inner: Blocking(inner) };
         writer.writing.offer_header(&mut writer.inner)?;
         Ok(writer)
@@ -193,9 +194,9 @@ impl<S: Suite, R> fmt::Debug for Reader<S, R> {
 }
 
 /// An inner stream that is always ready.
-struct Blocking<T>(T);
+pub(super) struct Blocking<T>(pub T);
 
-fn completed<T>(outcome: Poll<T>) -> T {
+pub(super) fn completed<T>(outcome: Poll<T>) -> T {
     match outcome {
         Poll::Ready(value) => value,
         Poll::Pending => unreachable!("only the inner stream can be pending, and this one blocks"),

@@ -4,7 +4,7 @@ use super::{
     inner::{Source, is_stall, poll_fill},
     reading::Reading,
 };
-use crate::{Chunked, HEADER_LEN, Suite};
+use crate::{Chunked, HEADER_LEN, Suite, keys::boxed};
 use alloc::{boxed::Box, vec::Vec};
 use core::task::{Poll, ready};
 use std::io;
@@ -40,13 +40,13 @@ impl<S: Suite> Stage<S> {
             Poll::Ready(Err(error)) if !is_stall(&error) => Some(error),
             _ => None,
         };
-        let header =
-            PartialHeader { cipher: cipher.clone(), context: context.into(), bytes, len, unreported };
-        Poll::Ready(Ok(Self::Header(Box::new(header))))
+        let context = context.into();
+        let header = boxed(|| Ok(PartialHeader { cipher: cipher.clone(), context, bytes, len, unreported }))?;
+        Poll::Ready(Ok(Self::Header(header)))
     }
 
     fn after_header(cipher: &Chunked<S>, context: &[u8], header: &[u8]) -> io::Result<Self> {
-        Ok(Self::Chunks(Reading::new(cipher.opener(context, header)?)))
+        Ok(Self::Chunks(Reading::new(boxed(|| cipher.opener(context, header))?)))
     }
 
     /// The reader of the chunks, once the header is whole and right.

@@ -8,6 +8,7 @@ use crate::{
     CHUNK_LEN, Chunked, Error, HEADER_LEN, Opener, Suite,
     layout::{chunk_at, chunk_start},
 };
+use alloc::boxed::Box;
 use core::task::{Poll, ready};
 use std::io::{self, SeekFrom};
 
@@ -28,7 +29,7 @@ enum Held {
 }
 
 pub(super) struct Reading<S: Suite> {
-    opener: Opener<S>,
+    opener: Box<Opener<S>>,
     buffer: ChunkBuffer,
     /// The caller's position in the message. Like a file's, it may be past the end.
     position: u64,
@@ -49,7 +50,7 @@ pub(super) struct Reading<S: Suite> {
 
 impl<S: Suite> Reading<S> {
     /// The source is just past the header.
-    pub fn new(opener: Opener<S>) -> Self {
+    pub fn new(opener: Box<Opener<S>>) -> Self {
         Self {
             opener,
             buffer: ChunkBuffer::new(),

@@ -5,6 +5,7 @@ use super::{
     inner::{Sink, uninterrupted},
 };
 use crate::{CHUNK_LEN, Chunked, Error, HEADER_LEN, Sealer, Suite};
+use alloc::boxed::Box;
 use core::{
     ops::Range,
     task::{Poll, ready},
@@ -23,7 +24,7 @@ enum Progress {
 ///
 /// Sealed bytes are only ever sent again, never sealed again, so a failing sink cannot make a nonce repeat.
 pub(super) struct Writing<S: Suite> {
-    sealer: Sealer<S>,
+    sealer: Box<Sealer<S>>,
     buffer: ChunkBuffer,
     unsent: Range<usize>,
     /// The bytes of message accepted so far. Those past the last whole chunk are in the buffer.
@@ -33,7 +34,7 @@ pub(super) struct Writing<S: Suite> {
 }
 
 impl<S: Suite> Writing<S> {
-    pub fn new(sealer: Sealer<S>) -> Self {
+    pub fn new(sealer: Box<Sealer<S>>) -> Self {
         let mut buffer = ChunkBuffer::new();
         buffer[..HEADER_LEN].copy_from_slice(sealer.header());
         let unsent = 0..HEADER_LEN;

@@ -1,7 +1,7 @@
 //! The same bytes as other implementations.
 
 use crate::support::*;
-use chunked::{Aes128Ocb3, Aes256Ocb3, Chunked, KeyInit, Mro6, Opp6, Payload, Suite};
+use chunked::{Aes128Ocb3, Aes256Daead, Aes256Ocb3, Chunked, KeyInit, Mro6, Opp6, Payload, Suite};
 use cobblestone::CobblestoneKey;
 use sha2::{Digest, Sha256};
 use std::io::{Read, Write};
@@ -33,6 +33,10 @@ fn check_vector<S: Suite>(vector: &Vector) {
     let mut writer = cipher.writer_with_rng(&vector.context, Vec::new(), &mut Salt(&vector.salt)).unwrap();
     writer.write_all(&message).unwrap();
     assert!(writer.finish().unwrap() == sealed);
+    let mut pulled = Vec::new();
+    let reader = cipher.sealing_reader_with_rng(&vector.context, &message[..], &mut Salt(&vector.salt));
+    reader.unwrap().read_to_end(&mut pulled).unwrap();
+    assert!(pulled == sealed);
     let mut opened = Vec::new();
     cipher.reader(&vector.context, &sealed[..]).unwrap().read_to_end(&mut opened).unwrap();
     assert!(opened == message);
@@ -40,12 +44,17 @@ fn check_vector<S: Suite>(vector: &Vector) {
 
 #[test]
 fn vectors() {
-    let lines = include_str!("../../../../tests/vectors/chunked.jsonl").lines();
-    assert_eq!(lines.clone().count(), 36);
+    let files = [
+        include_str!("../../../../tests/vectors/chunked.jsonl"),
+        include_str!("../../../../tests/vectors/chunked-daead.jsonl"),
+    ];
+    let lines = files.into_iter().flat_map(str::lines);
+    assert_eq!(lines.clone().count(), 36 + 6);
     for vector in lines.map(|line| serde_json::from_str::<Vector>(line).unwrap()) {
         match &*vector.suite {
             Aes128Ocb3::NAME => check_vector::<Aes128Ocb3>(&vector),
             Aes256Ocb3::NAME => check_vector::<Aes256Ocb3>(&vector),
+            Aes256Daead::NAME => check_vector::<Aes256Daead>(&vector),
             Opp6::NAME => check_vector::<Opp6>(&vector),
             Mro6::NAME => check_vector::<Mro6>(&vector),
             Aes128Gcm::NAME => check_vector::<Aes128Gcm>(&vector),

@@ -26,6 +26,7 @@ const LONGEST: usize = 2 * CHUNK_LEN - 1;
 fn each_suite_has_its_limit() {
     assert_eq!([Cipher::MAX_MESSAGE_LEN, ChunkedAes256Ocb3::MAX_MESSAGE_LEN], [(1 << 49) - 1; 2]);
     assert_eq!([ChunkedOpp6::MAX_MESSAGE_LEN, ChunkedMro6::MAX_MESSAGE_LEN], [(1 << 52) - 1; 2]);
+    assert_eq!(chunked::ChunkedAes256Daead::MAX_MESSAGE_LEN, (1 << 48) - 1);
     assert!(Cipher::sealed_range(Cipher::MAX_MESSAGE_LEN..u64::MAX).is_ok());
     assert_eq!(Cipher::sealed_range(1 << 49..u64::MAX), Err(Error::TooLong));
 }

@@ -214,6 +214,47 @@ fn async_reader() {
     }
 }
 
+/// Whatever the source does, what is read up to the end is the whole of it, sealed.
+fn check_sealing_reader(
+    seed: u64,
+    rng: &mut Rng,
+    message: &[u8],
+    mut read: impl FnMut(&mut [u8]) -> io::Result<usize>,
+) {
+    let mut sealed = Vec::new();
+    loop {
+        assert_eq!(read(&mut []).unwrap(), 0);
+        let mut piece = vec![0; 1 + some_len(rng)];
+        match stubbornly(|| read(&mut piece).inspect_err(assert_is_not_blame)).unwrap() {
+            0 => break,
+            len => sealed.extend_from_slice(&piece[..len]),
+        }
+    }
+    assert!(cipher().decrypt(in_context(&sealed)).unwrap() == message, "seed {seed}");
+}
+
+#[test]
+fn sealing_readers() {
+    for seed in 0..SEEDS {
+        let rng = &mut Rng::with_seed(!seed);
+        // Here the sealed bytes are only a message like any other.
+        let (mut source, _) = source(seed, rng);
+        let message = source.stored.get_ref().clone();
+        let reported = Cell::new(0);
+        let count = |error: &io::Error| reported.update(|n| n + usize::from(error.kind() == FAILURE));
+        if seed % 2 == 0 {
+            let mut reader = cipher().sealing_reader(CONTEXT, &mut source).unwrap();
+            check_sealing_reader(seed, rng, &message, |piece| reader.read(piece).inspect_err(count));
+        } else {
+            let mut reader = cipher().async_sealing_reader(CONTEXT, &mut source).unwrap();
+            check_sealing_reader(seed, rng, &message, |piece| {
+                impatiently(reader.read(piece)).inspect_err(count)
+            });
+        }
+        assert_eq!(reported, source.failures, "a failure was swallowed with seed {seed}");
+    }
+}
+
 #[test]
 fn a_failure_within_the_header_is_the_writers_first_error() {
     let mut room = [0; 20];

@@ -43,7 +43,11 @@ impl Prefix {
     }
 
     pub fn scheme(self) -> Result<Scheme, Error> {
-        let scheme = Scheme::ALL.into_iter().find(|&scheme| scheme as u8 == self.scheme_number);
+        let known = match self.version {
+            Version::V1 => &Scheme::OF_VERSION_1[..],
+            Version::V2 => &Scheme::ALL,
+        };
+        let scheme = known.iter().copied().find(|&scheme| scheme as u8 == self.scheme_number);
         scheme.ok_or(Error::UnknownScheme(self.scheme_number))
     }
 

@@ -9,14 +9,14 @@ use super::{
     scheme::Scheme,
     span::Span,
 };
-use chunked::{ChunkedAes256Ocb3, ChunkedMro6, ChunkedOpp6, HEADER_LEN, KeyInit};
+use chunked::{ChunkedAes256Daead, ChunkedAes256Ocb3, ChunkedMro6, ChunkedOpp6, HEADER_LEN, KeyInit};
 use std::{
     io::{self, BufRead, BufWriter, Read, Seek, SeekFrom, Write},
     ops::ControlFlow,
 };
 
 /// Evaluates `$body` with `$cipher` naming the scheme's type.
-macro_rules! with_cipher {
+macro_rules! with_suite {
     ($scheme:expr, $cipher:ident => $body:expr) => {
         match $scheme {
             Scheme::Ocb3 => {
@@ -29,6 +29,10 @@ macro_rules! with_cipher {
             }
             Scheme::Mro6 => {
                 type $cipher = ChunkedMro6;
+                $body
+            }
+            Scheme::Daead => {
+                type $cipher = ChunkedAes256Daead;
                 $body
             }
         }
@@ -59,7 +63,7 @@ pub fn seal_with(
     let context = Prefix::new(Version::V2, scheme).to_bytes();
     let mut output = BufWriter::with_capacity(BUFFER_LEN, output);
     output.write_all(&context).map_err(Error::Write)?;
-    with_cipher!(scheme, Cipher => {
+    with_suite!(scheme, Cipher => {
         let mut writer = Cipher::new(key.bytes().into()).writer(&context, output).map_err(write_error)?;
         write(&mut writer)?;
         writer.try_finish().map_err(write_error)
@@ -82,7 +86,7 @@ impl<'k> Opener<'k> {
         let mut header = Vec::new();
         read_up_to(input, HEADER_LEN, &mut header)?;
         for key in keys {
-            match with_cipher!(scheme, Cipher => Cipher::new(key.bytes().into()).opener(&context, &header).err())
+            match with_suite!(scheme, Cipher => Cipher::new(key.bytes().into()).opener(&context, &header).err())
             {
                 None => return Ok(Self { scheme, key, context, header }),
                 Some(chunked::Error::WrongKeyOrContext) => {}
@@ -100,7 +104,7 @@ impl<'k> Opener<'k> {
         output: impl Write,
     ) -> Result<(), Error> {
         let message = self.header.chain(ReadAhead::new(rest).map_err(Error::Read)?);
-        with_cipher!(self.scheme, Cipher => {
+        with_suite!(self.scheme, Cipher => {
             let mut reader = Cipher::new(self.key.bytes().into()).reader(&self.context, message).map_err(read_error)?;
             check_offset(span, skip(&mut reader, span.offset).map_err(read_error)?)?;
             copy(reader.take(span.length), output)
@@ -110,7 +114,7 @@ impl<'k> Opener<'k> {
     /// As [`read_through`](Self::read_through), but jumps to the first chunk of the range.
     pub fn read_at(self, mut file: impl Read + Seek, span: Span, output: impl Write) -> Result<(), Error> {
         file.seek(SeekFrom::Start(PREFIX_LEN as u64)).map_err(Error::Read)?;
-        with_cipher!(self.scheme, Cipher => {
+        with_suite!(self.scheme, Cipher => {
             let mut reader = Cipher::new(self.key.bytes().into()).reader(&self.context, file).map_err(read_error)?;
             reader.seek(SeekFrom::Start(span.offset)).map_err(read_error)?;
             if reader.fill_buf().map_err(read_error)?.is_empty() {
@@ -123,7 +127,7 @@ impl<'k> Opener<'k> {
 
 /// The plaintext in a chunked message of `sealed_len` bytes. It is unverified.
 pub fn plaintext_len(scheme: Scheme, sealed_len: u64) -> Result<u64, Error> {
-    Ok(with_cipher!(scheme, Cipher => Cipher::message_len(sealed_len))?)
+    Ok(with_suite!(scheme, Cipher => Cipher::message_len(sealed_len))?)
 }
 
 fn check_offset(Span { offset, .. }: Span, len: u64) -> Result<(), Error> {

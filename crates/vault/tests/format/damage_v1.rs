@@ -19,7 +19,7 @@ fn wrong_key() {
 
 #[test]
 fn truncated_at_every_byte() {
-    for scheme in Scheme::ALL {
+    for scheme in Scheme::OF_VERSION_1 {
         for file in [sealed(scheme, SEGMENT + 100), sealed(scheme, SEGMENT)] {
             for len in 0..HEADER_LEN {
                 assert_refused!(&file[..len], Error::TruncatedHeader);
@@ -34,7 +34,7 @@ fn truncated_at_every_byte() {
 
 #[test]
 fn extended() {
-    for scheme in Scheme::ALL {
+    for scheme in Scheme::OF_VERSION_1 {
         for file in [0, SEGMENT, LEN].map(|len| sealed(scheme, len)) {
             for extra in [&[0][..], &file[HEADER_LEN..], &file] {
                 assert_refused!(&[&file, extra].concat(), Error::Extended);
@@ -45,7 +45,7 @@ fn extended() {
 
 #[test]
 fn segments_swapped_repeated_or_dropped() {
-    for scheme in Scheme::ALL {
+    for scheme in Scheme::OF_VERSION_1 {
         let file = sealed(scheme, LEN);
         let segments: Vec<_> = file[HEADER_LEN..].chunks(stride(scheme)).collect();
         let in_order = |order: &[usize]| {
@@ -67,7 +67,7 @@ fn segments_swapped_repeated_or_dropped() {
 
 #[test]
 fn segments_of_another_file() {
-    for scheme in Scheme::ALL {
+    for scheme in Scheme::OF_VERSION_1 {
         let (file, other, joint) = (sealed(scheme, LEN), sealed(scheme, LEN), HEADER_LEN + stride(scheme));
         assert_refused!(&[&file[..joint], &other[joint..]].concat(), Error::Altered(1));
     }
@@ -75,7 +75,7 @@ fn segments_of_another_file() {
 
 #[test]
 fn every_byte_of_the_segments_altered() {
-    for scheme in Scheme::ALL {
+    for scheme in Scheme::OF_VERSION_1 {
         let mut file = sealed(scheme, SEGMENT + 100);
         for at in HEADER_LEN..file.len() {
             file[at] ^= 1;

@@ -6,7 +6,7 @@ use vault::format::{Info, info, scheme::Scheme};
 #[test]
 fn it_is_what_was_sealed_whether_or_not_the_size_is_known() {
     for (layout, unit) in layouts() {
-        for scheme in Scheme::ALL {
+        for scheme in schemes(layout) {
             for len in [0, 1, unit - 1, unit, 2 * unit + 1] {
                 let file = seal(layout, scheme, len);
                 let expected = Info { layout, scheme, plaintext_len: len as u64 };

@@ -10,7 +10,9 @@ fn edges(unit: usize) -> [usize; 8] {
 #[test]
 fn every_range_is_that_slice_of_the_plaintext() {
     for (layout, unit) in layouts() {
-        for (scheme, len) in Scheme::ALL.into_iter().flat_map(|scheme| edges(unit).map(|len| (scheme, len))) {
+        for (scheme, len) in
+            schemes(layout).into_iter().flat_map(|scheme| edges(unit).map(|len| (scheme, len)))
+        {
             let file = seal(layout, scheme, len);
             let plaintext = plaintext(len);
             assert_eq!(open(&file).unwrap(), plaintext);

@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use aead::{KeyInit, Payload};
-use chunked::{Aes256Ocb3, Chunked, Mro6, Opp6, Suite};
+use chunked::{Aes256Daead, Aes256Ocb3, Chunked, Mro6, Opp6, Suite};
 use std::fs;
 use vault::format::{Layout, scheme::Scheme};
 
@@ -11,8 +11,8 @@ const V2_LEN: usize = 17_000;
 
 #[test]
 fn committed_files_still_open() {
-    for (version, len) in [(1, V1_LEN), (2, V2_LEN)] {
-        for scheme in Scheme::ALL {
+    for (version, len, schemes) in [(1, V1_LEN, &Scheme::OF_VERSION_1[..]), (2, V2_LEN, &Scheme::ALL)] {
+        for &scheme in schemes {
             let file = fs::read(format!("tests/sealed/v{version}-{}.vault", scheme.name())).unwrap();
             assert_eq!(file[8..10], [version, scheme as u8]);
             assert_eq!(open(&file).unwrap(), plaintext(len));
@@ -20,6 +20,15 @@ fn committed_files_still_open() {
             assert_eq!(open(&rekey(&file, &key(), None).unwrap()).unwrap(), plaintext(len));
         }
     }
+}
+
+#[test]
+fn version_1_never_had_daead() {
+    let mut file = seal(v1(), Scheme::Ocb3, V1_LEN);
+    file[9] = Scheme::Daead as u8;
+    let checksum = crc32fast::hash(&file[..HEADER - 4]);
+    file[HEADER - 4..HEADER].copy_from_slice(&checksum.to_be_bytes());
+    assert_refused!(&file, vault::format::error::Error::UnknownScheme(4));
 }
 
 #[test]
@@ -33,4 +42,5 @@ fn version_2_has_the_documented_layout() {
     check::<Aes256Ocb3>(Scheme::Ocb3, b"MAEVAULT\x02\x01");
     check::<Opp6>(Scheme::Opp6, b"MAEVAULT\x02\x02");
     check::<Mro6>(Scheme::Mro6, b"MAEVAULT\x02\x03");
+    check::<Aes256Daead>(Scheme::Daead, b"MAEVAULT\x02\x04");
 }

@@ -25,6 +25,10 @@ pub fn layouts() -> [(Layout, usize); 2] {
     [(v1(), SEGMENT), (Layout::V2, chunked::CHUNK_LEN)]
 }
 
+pub fn schemes(layout: Layout) -> Vec<Scheme> {
+    if layout == Layout::V2 { Scheme::ALL.into() } else { Scheme::OF_VERSION_1.into() }
+}
+
 pub fn key() -> Key {
     Key::from_text(include_bytes!("../sealed/test.key")).unwrap()
 }

@@ -21,6 +21,7 @@ pub fn seal(key: &Key, scheme: Scheme, segment_size: usize, plaintext: &[u8]) ->
             Scheme::Ocb3 => encrypt::<Aes256Ocb3>(&file_key, &position, segment),
             Scheme::Opp6 => encrypt::<Opp6>(&file_key, &position, segment),
             Scheme::Mro6 => encrypt::<Mro6>(&file_key, &position, segment),
+            Scheme::Daead => panic!("version 1 never had it"),
         });
     }
     file

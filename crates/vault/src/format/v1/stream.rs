@@ -19,6 +19,7 @@ impl Stream {
             Scheme::Ocb3 => Self::Ocb3(Box::new(StreamBE32::new(key, &Default::default()))),
             Scheme::Opp6 => Self::Opp6(Box::new(StreamBE32::new(key, &Default::default()))),
             Scheme::Mro6 => Self::Mro6(Box::new(StreamBE32::new(key, &Default::default()))),
+            Scheme::Daead => unreachable!("a header of version 1 with this scheme is refused"),
         }
     }
 
