@@ -35,6 +35,7 @@ fn iterate(steps: usize, x: Vec<u8>, step: impl Fn(&[u8]) -> Vec<u8>) -> Vec<u8>
 fn opp_mro_rows() {
     check_rows("opp-mro", "", 96);
     check_rows("opp-short-tags", "", 24);
+    check_rows("any-permutation", "", 56);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use crate::support::{Subject, each_subject, for_cases};
 use masked_aead::aead::Error;
 use proptest::prelude::*;
 use testkit::{
-    catalog::{self, Buf, Parts, Tier, Way},
+    catalog::{self, Buf, Parts, Way},
     reference::pattern,
 };
 
@@ -104,14 +104,9 @@ fn any_mix_equals_single_calls() {
         prop_oneof![0..=40usize, 0..=300usize, (0..=5usize).prop_map(|blocks| 64 * blocks), 0..2400usize];
     let lengths = prop::collection::vec((header_len, len), 0..45);
     for entry in &catalog::aeads() {
-        let mut subjects = Vec::from_iter(Subject::all_of(entry));
-        // p-OMD chooses its lanes apart from the back end that it names.
-        if entry.instance.scheme.starts_with("pomd") {
-            subjects = Tier::ALL.map(|tier| Subject::new(entry, tier)).into();
-        }
         // LAE's batch is the loop itself, and slow.
         let cases = if entry.instance.scheme.starts_with("lae") { 1 } else { 8 };
-        for subject in &subjects {
+        for subject in &Vec::from_iter(Subject::all_of(entry)) {
             for_cases(cases, (&lengths, any::<u64>(), any::<u64>()), |(lengths, some, others)| {
                 check(subject, &Packet::several(subject, lengths), |index| (some & others) >> index & 1 == 1);
             });

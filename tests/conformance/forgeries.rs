@@ -52,14 +52,7 @@ impl Attack {
 }
 
 fn instance(scheme: &str, key_len: usize, tag_len: usize) -> Instance {
-    Instance {
-        scheme: scheme.into(),
-        rounds: None,
-        field: None,
-        key: pattern(key_len, 1),
-        tag_len,
-        fstr: None,
-    }
+    Instance { scheme: scheme.into(), key: pattern(key_len, 1), tag_len, ..Instance::default() }
 }
 
 /// The printed checksum mask ignores the message's length, so a last block of zeros can be dropped.

@@ -3,6 +3,7 @@
 //! `MASKED_AEAD_QUICK=1` cuts the number of cases, for emulators.
 
 mod allocation;
+mod back_ends;
 mod batches;
 mod buffers;
 mod failures;

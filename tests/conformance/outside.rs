@@ -54,14 +54,8 @@ fn botan_ocb() {
         if let (Some(tag_len), "Out") = (tag_len, name.trim()) {
             let [key, nonce, header, message, out] =
                 ["Key", "Nonce", "AD", "In", "Out"].map(|name| fields.remove(name).unwrap_or_default());
-            let instance = Instance {
-                scheme: "ocb3".into(),
-                rounds: None,
-                field: None,
-                key: key.clone(),
-                tag_len,
-                fstr: None,
-            };
+            let instance =
+                Instance { scheme: "ocb3".into(), key: key.clone(), tag_len, ..Instance::default() };
             let entry = aeads.iter().find(|entry| entry.matches(&instance, nonce.len())).unwrap();
             check(entry, [&key, &nonce, &header, &message, &out]);
             cases += 1;

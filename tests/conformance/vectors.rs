@@ -102,6 +102,11 @@ fn opp_with_short_tags() {
 }
 
 #[test]
+fn any_permutation() {
+    check_file("any-permutation");
+}
+
+#[test]
 fn gocb() {
     check_file("gocb");
 }
@@ -144,17 +149,11 @@ fn spring() {
 fn permutation() {
     let rows = primitives("permutation");
     assert_eq!(rows.len(), 2);
-    for (tier, _) in testkit::catalog::Tier::distinct(opp_mro::backend) {
-        for row in &rows {
-            let permute = if row["rounds"] == 4 {
-                opp_mro::hazmat::permute::<4>
-            } else {
-                opp_mro::hazmat::permute::<6>
-            };
-            let mut block = bytes(row, "in").try_into().unwrap();
-            // With the other latency every back end would leave one block to the portable code.
-            testkit::catalog::VectorLatency::OneCycle.assume(|| tier.limit(|| permute(&mut block)));
-            assert_eq!(block[..], bytes(row, "out"));
-        }
+    for row in &rows {
+        let permute =
+            if row["rounds"] == 4 { opp_mro::hazmat::permute::<4> } else { opp_mro::hazmat::permute::<6> };
+        let mut block = bytes(row, "in").try_into().unwrap();
+        permute(&mut block);
+        assert_eq!(block[..], bytes(row, "out"));
     }
 }

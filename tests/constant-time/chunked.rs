@@ -4,7 +4,8 @@ use crate::{exercise::assert_tracked, taint::secret};
 use masked_aead::{
     aead::KeySizeUser,
     chunked::{
-        Aes128Ocb3, Aes256Ocb3, CHUNK_LEN, Chunked, Error, HEADER_LEN, KeyInit, Mro6, Opp6, Payload, Suite,
+        Aes128Ocb3, Aes256Daead, Aes256Ocb3, CHUNK_LEN, Chunked, Error, HEADER_LEN, KeyInit, Keyring,
+        MisuseResistant, Mro6, Opp6, Payload, Suite,
     },
 };
 use std::io::{Cursor, Read, Seek, SeekFrom, Write};
@@ -17,6 +18,30 @@ pub fn run() {
     exercise::<Aes256Ocb3>();
     exercise::<Opp6>();
     exercise::<Mro6>();
+    exercise::<Aes256Daead>();
+    exercise_ring_and_parts::<Mro6>();
+    exercise_ring_and_parts::<Aes256Daead>();
+}
+
+/// A ring looks at a context's first bytes, so here it is public.
+fn exercise_ring_and_parts<S: MisuseResistant>() {
+    let key = secret(Chunked::<S>::key_size());
+    let key = key[..].try_into().unwrap();
+    let old = Keyring::<S>::new(1, key);
+    let new = Keyring::<S>::new(2, key).with_key(1, key).unwrap();
+    let record = new.rotate(&old.encrypt(&secret(100)[..]).unwrap()[..]).unwrap().unwrap();
+    assert_tracked(&new.decrypt(&record[..]).unwrap());
+
+    let (_, wrapped) = old.new_data_key(b"").unwrap();
+    let wrapped = new.rotate_data_key(&wrapped[..]).unwrap().unwrap();
+    let cipher = new.open_data_key(&wrapped[..]).unwrap();
+    let sealer = cipher.part_sealer(b"", &cipher.begin_parts(b"").unwrap()).unwrap();
+    assert_tracked(&sealer.seal_part(0, &[0; CHUNK_LEN]).unwrap());
+    assert_tracked(&sealer.seal_last_part(CHUNK_LEN as u64, &secret(100)).unwrap());
+
+    let mut sealed = Vec::new();
+    cipher.sealing_reader(b"", &secret(LEN)[..]).unwrap().read_to_end(&mut sealed).unwrap();
+    assert_tracked(&sealed[SALT_LEN..]);
 }
 
 fn exercise<S: Suite>() {

@@ -5,6 +5,7 @@
 
 mod command_line {
     mod packets;
+    mod parts;
     mod roundtrip;
     mod support;
     mod wrap_key;

@@ -1,6 +1,6 @@
 //! The AES round that GOCB's masks are made of, against the vectors' aes1 and aes2.
 
-use aes_kernels::{Block, Cipher, Keyed, dispatch};
+use aes_kernels::{Block, Cipher, Keyed, with_cipher};
 use cpu::Tier;
 use testkit::reference::vectors::{bytes, primitives};
 
@@ -9,7 +9,7 @@ fn on_every_back_end() {
     for (tier, backend) in Tier::distinct(aes_kernels::backend) {
         let key = tier.limit(|| Keyed::<aes::Aes128>::new(&[0; 16].into()));
         let round = |state: Block| {
-            dispatch!(key.forward(), |it| it.first(it.round([it.splat(state)], it.splat(Block::ZERO))[0]))
+            with_cipher!(key.forward(), |it| it.first(it.round([it.splat(state)], it.splat(Block::ZERO))[0]))
         };
         for row in primitives("aes1") {
             let v = [row["v"].as_u64().unwrap() as u8; 16];

@@ -134,24 +134,6 @@ fn everything_fits_a_stack_of_16_kib() {
 }
 
 #[test]
-fn a_call_stays_within_the_14_kib_that_a_drop_clears() {
-    let mut data = pattern(4000, 0);
-    macro_rules! check {
-        ($($type:ident)+) => {$(
-            let (cipher, nonce) = (Tier::Portable.limit(|| $type::new(&[7; 32].into())), [1; 12].into());
-            let used = stack_used_by(&mut || {
-                let tag = cipher.encrypt_inout_detached(&nonce, &[2; 300], (&mut data[..]).into()).unwrap();
-                cipher.decrypt_inout_detached(&nonce, &[3; 300], (&mut data[..]).into(), &tag).unwrap_err();
-                cipher.decrypt_inout_detached(&nonce, &[2; 300], (&mut data[..]).into(), &tag).unwrap();
-            });
-            println!("{} used {used} bytes", stringify!($type));
-            assert!((1000..14 << 10).contains(&used));
-        )+};
-    }
-    check!(Lae1 Lae2 Lae3);
-}
-
-#[test]
 fn an_announced_length_is_held_to() {
     let (cipher, nonce) = (Lae3::new(&[7; 32].into()), [1; 12].into());
     let mut header = cipher.start_with_length(&nonce, 5).unwrap();

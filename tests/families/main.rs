@@ -3,6 +3,7 @@
 mod aes_rounds;
 mod block_ciphers;
 mod custom_masks;
+mod instances;
 mod lae;
 mod masks;
 mod mem;
@@ -17,7 +18,7 @@ use masked_aead::aead::{AeadInOut, Nonce};
 use testkit::reference::{Instance, Sealed};
 
 fn instance(scheme: &str, key: &[u8], tag_len: usize) -> Instance {
-    Instance { scheme: scheme.into(), rounds: None, field: None, key: key.to_vec(), tag_len, fstr: None }
+    Instance { scheme: scheme.into(), key: key.to_vec(), tag_len, ..Instance::default() }
 }
 
 /// Seals, and checks that the result opens again.

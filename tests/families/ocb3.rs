@@ -116,3 +116,10 @@ fn a_program_needs_only_its_import_changed() {
     }
     assert_eq!(program!(gocb), program!(ocb3));
 }
+
+/// A server may keep a key for each of its peers.
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn a_key_is_small() {
+    assert!(size_of::<gocb::Aes256Ocb3>() <= 896, "{}", size_of::<gocb::Aes256Ocb3>());
+}

@@ -1,41 +1,50 @@
 //! Prints a figure for each scheme, under the profile that built it: `dependent speed|stack`.
 
-use dependent::{SCHEMES, Scheme, memory::remains_of};
+use dependent::{Case, KEY_LEN, Setup, memory::remains_of, subjects};
+use masked_aead::{aead::AeadInOut, dae::*, gocb::*, lae_spring::*, opp_mro::*, pae::*, pomd::*};
 use std::{
     env,
+    hint::black_box,
     time::{Duration, Instant},
 };
 
-const KEY: &[u8] = &[7; 64];
 const MESSAGE_LEN: usize = 16 << 10;
 
 fn main() {
     #[cfg(feature = "planted-call")]
     planted_call();
 
-    let figure = match env::args().nth(1).as_deref() {
-        Some("speed") => nanoseconds,
-        Some("stack") => stack_bytes,
-        _ => panic!("say `speed` or `stack`"),
-    };
-    for scheme in SCHEMES {
-        println!("{} {}", scheme.name, figure(scheme));
+    let figure = env::args().nth(1);
+    macro_rules! print_each {
+        ($($type:ident)+) => {$(
+            let value = match figure.as_deref() {
+                Some("speed") => nanoseconds::<$type>(),
+                Some("stack") => stack_bytes(stringify!($type)),
+                _ => panic!("say `speed` or `stack`"),
+            };
+            println!("{} {value}", stringify!($type));
+        )+};
     }
+    print_each!(Aes128Ocb3 Aes256Ocb3 Aes128Gocb1 Aes128Gocb2 Aes128Paead1 Aes128Paead2 Aes128Dae Aes128Daead);
+    print_each!(Opp6 Mro6 Mrs6 Mrso6 PomdSha256 PomdSha512 Lae1 Lae2 Lae3);
 }
 
 /// The time to seal one message: the least of several samples, since noise only adds.
-fn nanoseconds(scheme: &Scheme) -> u128 {
+#[inline(never)]
+fn nanoseconds<S: AeadInOut + masked_aead::aead::KeyInit>() -> u128 {
     const TURN: Duration = Duration::from_millis(10);
     const MESSAGES_A_SAMPLE: u128 = 20;
     #[repr(align(64))]
     struct Aligned([u8; MESSAGE_LEN]);
 
-    let seal = (scheme.sealer)(KEY);
+    let cipher = S::new(&Default::default());
     let mut message = Aligned([0; _]);
     let sample = |_| {
         let start = Instant::now();
         for _ in 0..MESSAGES_A_SAMPLE {
-            seal(&mut message.0);
+            black_box(
+                cipher.encrypt_inout_detached(&Default::default(), &[], (&mut message.0[..]).into()).unwrap(),
+            );
         }
         start.elapsed().as_nanos() / MESSAGES_A_SAMPLE
     };
@@ -44,9 +53,10 @@ fn nanoseconds(scheme: &Scheme) -> u128 {
 }
 
 /// For one key and one message.
-fn stack_bytes(scheme: &Scheme) -> u128 {
-    let mut message = vec![0; MESSAGE_LEN + 1000];
-    remains_of(|| (scheme.one_message)(KEY, &mut message)).stack.len() as u128
+fn stack_bytes(name: &str) -> u128 {
+    let subject = subjects().into_iter().find(|subject| subject.name == name).expect("it is listed");
+    let mut cases = [Case::new(0, vec![0; MESSAGE_LEN + 1000])];
+    remains_of(1 << 20, || (subject.run)(&[7; KEY_LEN], Setup::New, &mut cases)).stack.len() as u128
 }
 
 /// The fault that `scripts/kernel-calls` looks for.

@@ -27,7 +27,7 @@ pub fn succeeds(command: &mut Command) -> Vec<u8> {
 /// Asserts exit status 1, and one line that names `cause`.
 #[track_caller]
 pub fn fails(command: &mut Command, cause: &str) {
-    let Output { status, stderr, .. } = command.output().unwrap();
+    let Output { status, stderr, .. } = command.env_remove("RUST_BACKTRACE").output().unwrap();
     let message = String::from_utf8(stderr).unwrap();
     assert!(message.contains(cause) && message.lines().count() == 1, "not {cause:?}: {message}");
     assert_eq!(status.code(), Some(1));

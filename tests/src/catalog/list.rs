@@ -3,13 +3,15 @@
 use crate::catalog::{
     Authenticator, Cipher, Entry,
     aead::{Abilities, construct},
+    instances::*,
 };
 use masked_aead::{
     aead::{KeySizeUser, consts::*},
     gocb::aes::Aes128,
+    opp_mro::hazmat::{MroOver, MrsOver, MrsoOver, OppOver},
     pomd::sha2::{Sha256, Sha512},
 };
-use mode::staged::StartInPieces;
+use mode::staged::{Start, StartInPieces};
 
 /// How a type takes associated data in pieces.
 macro_rules! start {
@@ -60,6 +62,9 @@ macro_rules! new {
     ($type:ty, fstr) => {
         |key, fstr| construct::<$type>(Some(<$type>::with_fstr), key, fstr)
     };
+    ($type:ty, own_lfsr) => {
+        |key, _| <$type>::with_lfsr(key.try_into().unwrap(), *OWN_LFSR)
+    };
     ($type:ty, own_field) => {
         |key, _| <$type>::with_field(key.try_into().unwrap(), &[0; 16], Proven::proof())
     };
@@ -69,6 +74,7 @@ macro_rules! new {
 macro_rules! aeads {
     ($($family:ident::$backend:ident($start:ident) $offers:tt { $($type:ty = $description:literal $(, $new:ident)?;)+ })+) => {
         vec![$($({
+            #[allow(unused_imports, reason = "an instance's types come from elsewhere")]
             use masked_aead::$family::*;
             let label = (stringify!($type), $description, $backend as fn() -> _);
             aeads!(@abilities $type, $start, $offers).entry(label, <$type>::key_size(), new!($type $(, $new)?))
@@ -120,6 +126,16 @@ fn aeads_with_named_kernels() -> Vec<Entry<dyn Cipher>> {
             Mrs6 = "mrs 6";
             Mrso4 = "mrso 4";
             Mrso6 = "mrso 6";
+        }
+        opp_mro::plain_backend(first) [incremental threads] {
+            OppOver<KeccakF800> = "opp keccak-f800 800/32 example", own_lfsr;
+        }
+        opp_mro::plain_backend(first) [threads] {
+            MroOver<KeccakF800> = "mro keccak-f800 800/32 example", own_lfsr;
+        }
+        opp_mro::plain_backend(first) [] {
+            MrsOver<KeccakF800> = "mrs keccak-f800 800/32 example", own_lfsr;
+            MrsoOver<KeccakF800> = "mrso keccak-f800 800/32 example", own_lfsr;
         }
         gocb::backend(first) [incremental unverified threads reader] {
             Aes128Ocb3 = "ocb3";
@@ -226,6 +242,16 @@ mod other_fields {
 
     pub fn aeads() -> Vec<Entry<dyn Cipher>> {
         aeads! {
+            opp_mro::plain_backend(first) [incremental threads] {
+                OppOver<KeccakF1600> = "opp keccak-f1600 1600/64a";
+            }
+            opp_mro::plain_backend(first) [threads] {
+                MroOver<KeccakF1600> = "mro keccak-f1600 1600/64a";
+            }
+            opp_mro::plain_backend(first) [] {
+                MrsOver<KeccakF1600> = "mrs keccak-f1600 1600/64a";
+                MrsoOver<KeccakF1600> = "mrso keccak-f1600 1600/64a";
+            }
             pae::backend(first) [incremental threads headers] {
                 Paead1<Aes128, U16, Type1> = "paead1 Type1", fstr;
                 Paead1<Aes128, U16, Type2> = "paead1 Type2", fstr;

@@ -3,6 +3,7 @@
 mod aead;
 #[cfg(not(masked_aead_aliases))]
 mod fields;
+mod instances;
 mod list;
 mod mac;
 mod residue;
@@ -13,7 +14,7 @@ pub use list::{aeads, macs};
 pub use mac::Authenticator;
 pub use residue::stack_used_by;
 
-use crate::reference::Instance;
+use crate::reference::{Instance, opp_mro::Over};
 
 /// Builds a keyed object from a key, and an fStr if the scheme has one.
 type Constructor<T> = Box<dyn Fn(&[u8], Option<&[u8]>) -> Box<T> + Send + Sync>;
@@ -43,6 +44,10 @@ impl<T: ?Sized> Entry<T> {
 
     /// The back ends that this CPU can run.
     pub fn backends(&self) -> Vec<(Tier, &'static str)> {
+        // p-OMD's `backend` names only the hash's own instructions. Its other kernels go by the tier.
+        if self.instance.scheme.starts_with("pomd") {
+            return Tier::tested().into_iter().map(|tier| (tier, tier.limit(self.backend))).collect();
+        }
         Tier::distinct(self.backend)
     }
 
@@ -53,16 +58,27 @@ impl<T: ?Sized> Entry<T> {
 
     /// Whether a vector is for this type.
     pub fn matches(&self, instance: &Instance, nonce_len: usize) -> bool {
-        let shape =
-            |of: &Instance| (of.scheme.clone(), of.rounds, of.field.clone(), of.key.len(), of.tag_len);
+        let shape = |of: &Instance| {
+            (of.scheme.clone(), of.rounds, of.over.clone(), of.field.clone(), of.key.len(), of.tag_len)
+        };
         shape(&self.instance) == shape(instance) && self.nonce_len == nonce_len
     }
 }
 
-/// The vectors' name for a scheme, followed by its rounds or its field, as in `"opp 4"` or `"dae Type0"`.
+/// The vectors' name for a scheme, and then its rounds, its field, or its permutation, LFSR and Π. Examples are `"opp 4"`,
+/// `"dae Type0"` and `"mro keccak-f800 800/32 example"`.
 fn instance(description: &str, key_len: usize, tag_len: usize) -> Instance {
-    let (scheme, variant) = description.split_once(' ').map_or((description, None), |(a, b)| (a, Some(b)));
-    let rounds = variant.and_then(|variant| variant.parse().ok());
-    let field = variant.filter(|_| rounds.is_none()).map(str::to_owned);
-    Instance { scheme: scheme.to_owned(), rounds, field, key: vec![0; key_len], tag_len, fstr: None }
+    let words = Vec::from_iter(description.split(' '));
+    let mut instance =
+        Instance { scheme: words[0].into(), key: vec![0; key_len], tag_len, ..Instance::default() };
+    match words[1..] {
+        [] => {}
+        [rounds @ ("4" | "6")] => instance.rounds = rounds.parse().ok(),
+        [field] => instance.field = Some(field.into()),
+        [permutation, lfsr, ref parameters @ ..] => {
+            let parameters = parameters.concat().into_bytes();
+            instance.over = Some(Over { permutation: permutation.into(), lfsr: lfsr.into(), parameters });
+        }
+    }
+    instance
 }

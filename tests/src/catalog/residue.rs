@@ -7,6 +7,8 @@ use zeroize::ZeroizeOnDrop;
 
 /// Drops `object`, and tells whether all of its memory is then zero.
 pub fn is_wiped<T: ZeroizeOnDrop>(object: T) -> bool {
+    // Some allocators and foreign runtimes give no more.
+    assert!(align_of::<T>() <= 16, "{} is over-aligned", std::any::type_name::<T>());
     let mut slot = Box::new(MaybeUninit::new(object));
     // SAFETY: the slot is initialised and is dropped once. A wiped object has had every byte written.
     unsafe {

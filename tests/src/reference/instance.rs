@@ -7,19 +7,22 @@ use serde::Deserialize;
 
 use crate::reference::lae::Lae;
 use crate::reference::masking::Tower;
-use crate::reference::opp_mro::Parameters;
+use crate::reference::opp_mro::{Over, Parameters};
 use crate::reference::pae::Pae;
 use crate::reference::{Sealed, Variant, gocb, opp_mro, pomd};
 
 /// A scheme with its parameters and key.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 pub struct Instance {
     /// The name, as in the vectors: `opp`, `mro`, `mrs`, `mrso`, `mro-mac`, `mrs-mac`, `ocb3`,
     /// `gocb1`, `gocb2`, `pauth`, `paead1`, `paead2`, `dae`, `daead`, `pomd-sha256`, `pomd-sha512`,
     /// `lae1`, `lae1-mac`, `lae2` or `lae3`.
     pub scheme: String,
-    /// R, in the OPP family.
+    /// R, in the OPP family over BLAKE2b.
     pub rounds: Option<usize>,
+    /// What the OPP family has in its place otherwise.
+    #[serde(flatten)]
+    pub over: Option<Over>,
     /// The field in the PAE family, as [`Tower::parse`] reads it; `Type0` by default.
     pub field: Option<String>,
     /// K. In the AES schemes its length picks AES-128, AES-192 or AES-256.
@@ -43,7 +46,11 @@ impl Instance {
         let key = self.key.clone();
         let family = match self.scheme.as_str() {
             "opp" | "mro" | "mrs" | "mrso" | "mro-mac" | "mrs-mac" => {
-                Family::OppMro { rounds: self.rounds.expect("a round count"), key }
+                let parameters = match &self.over {
+                    Some(over) => Parameters::over(over, self.tag_len),
+                    None => Parameters::blake2b(self.rounds.expect("a round count"), self.tag_len),
+                };
+                Family::OppMro { parameters, key }
             }
             "ocb3" | "gocb1" | "gocb2" => Family::Gocb(Aes::new(&key)),
             "pauth" | "paead1" | "paead2" | "dae" | "daead" => Family::Pae {
@@ -67,7 +74,7 @@ pub struct Keyed {
 }
 
 enum Family {
-    OppMro { rounds: usize, key: Vec<u8> },
+    OppMro { parameters: Parameters, key: Vec<u8> },
     Gocb(Aes),
     Pae { aes: Aes, field: Tower, fstr: [u8; 16] },
     Pomd { key: Vec<u8> },
@@ -95,17 +102,8 @@ impl Keyed {
     pub fn seal(&self, nonce: &[u8], aad: &[u8], msg: &[u8]) -> Sealed {
         let (scheme, tag_len, variant) = (self.scheme.as_str(), self.tag_len, self.variant);
         match &self.family {
-            Family::OppMro { rounds, key } => {
-                let full = opp_mro::seal(
-                    variant,
-                    scheme,
-                    Parameters { rounds: *rounds, tag_len },
-                    key,
-                    nonce,
-                    aad,
-                    msg,
-                );
-                Sealed::new(full.ct, &full.tag, tag_len)
+            Family::OppMro { parameters, key } => {
+                opp_mro::seal(variant, scheme, parameters, key, nonce, aad, msg)
             }
             Family::Gocb(aes) => gocb::seal_variant(variant, &aes.e, scheme, tag_len, nonce, aad, msg),
             Family::Pae { .. } => self.pae().seal(scheme, tag_len, nonce, aad, msg),
@@ -123,13 +121,9 @@ impl Keyed {
     /// `opp`, `ocb3`, `gocb1` and `gocb2`. A short last block is that message's tail.
     pub fn encrypt_range(&self, nonce: &[u8], offset: u64, msg: &[u8]) -> Vec<u8> {
         match (&self.family, self.scheme.as_str()) {
-            (Family::OppMro { rounds, key }, "opp") => opp_mro::encrypt_range(
-                Parameters { rounds: *rounds, tag_len: self.tag_len },
-                key,
-                nonce,
-                offset,
-                msg,
-            ),
+            (Family::OppMro { parameters, key }, "opp") => {
+                opp_mro::encrypt_range(parameters, key, nonce, offset, msg)
+            }
             (Family::Gocb(aes), scheme) => {
                 gocb::encrypt_range(&aes.e, scheme, self.tag_len, nonce, offset, msg)
             }

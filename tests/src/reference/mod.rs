@@ -10,10 +10,9 @@
 //! let instance = Instance {
 //!     scheme: "opp".into(),
 //!     rounds: Some(4),
-//!     field: None,
 //!     key: pattern(32, 0),
 //!     tag_len: 32,
-//!     fstr: None,
+//!     ..Instance::default()
 //! };
 //! let sealed = instance.keyed().seal(&[0; 16], b"header", b"message");
 //! assert_eq!((sealed.ct.len(), sealed.tag.len()), (7, 32));

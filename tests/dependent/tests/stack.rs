@@ -1,0 +1,66 @@
+//! What a release build takes from the stack. Run it with `--release`. A thread that overflows aborts the test.
+
+use dependent::{Case, KEY_LEN, Setup, memory::remains_of, subjects};
+use masked_aead::{
+    aead::{Aead, KeyInit},
+    lae_spring::{Lae1, Lae3},
+    opp_mro::{Mro6, Mrs6, Opp6},
+    pomd::{PomdSha256, PomdSha512},
+};
+use std::{hint::black_box, thread};
+
+const KIB: usize = 1 << 10;
+
+fn runs_on<S: Aead + KeyInit>(stack: usize) {
+    fn round_trip(cipher: &impl Aead) {
+        for len in [0, 100, 20_000] {
+            let sealed = cipher.encrypt(&Default::default(), &vec![7; len][..]).unwrap();
+            assert_eq!(cipher.decrypt(&Default::default(), &sealed[..]).unwrap(), vec![7; len]);
+        }
+    }
+    let by_new: fn() = || round_trip(&S::new(&Default::default()));
+    let from_slice: fn() = || round_trip(&S::new_from_slice(&vec![7; S::key_size()]).unwrap());
+    for body in [by_new, from_slice] {
+        thread::Builder::new()
+            .name(std::any::type_name::<S>().into())
+            .stack_size(stack)
+            .spawn(body)
+            .unwrap()
+            .join()
+            .unwrap();
+    }
+}
+
+#[test]
+fn small_threads_seal_open_and_drop() {
+    runs_on::<Opp6>(16 * KIB);
+    runs_on::<Mro6>(16 * KIB);
+    runs_on::<Mrs6>(16 * KIB);
+    runs_on::<PomdSha256>(16 * KIB);
+    runs_on::<PomdSha512>(16 * KIB);
+    runs_on::<Lae1>(128 * KIB);
+    runs_on::<Lae3>(64 * KIB);
+}
+
+#[test]
+fn a_batch_takes_the_stack_that_its_page_states() {
+    // LAE's batch is a loop, and its key is larger than that.
+    for subject in subjects().iter().filter(|subject| !subject.name.starts_with("Lae")) {
+        let Some(way) = subject.ways.iter().position(|&way| way == "batch") else { continue };
+        for (tier, backend) in subject.backends() {
+            let mut cases = [Case::new(way, vec![0; 30_000])];
+            let run = || (subject.run)(&[7; KEY_LEN], Setup::New, &mut cases);
+            let used = tier.limit(|| remains_of(64 * KIB, run)).stack.len();
+            assert!(used < 32 * KIB, "{} on {backend} takes {used}", subject.name);
+        }
+    }
+}
+
+#[test]
+fn lae_from_a_slice_takes_the_stack_that_new_takes() {
+    let key = [7; 32];
+    let by_new = remains_of(256 * KIB, || _ = black_box(&Lae1::new(black_box(&key.into())))).stack.len();
+    let from_slice =
+        remains_of(256 * KIB, || _ = black_box(&Lae1::new_from_slice(black_box(&key)))).stack.len();
+    assert!(from_slice < by_new + KIB, "{from_slice} against {by_new}");
+}
