@@ -3,7 +3,6 @@
 
 #![allow(unsafe_code)]
 
-use crate::peers::{KEY, TAG_LEN};
 use libloading::Library;
 use std::{
     env,
@@ -12,6 +11,10 @@ use std::{
     ptr::{null, null_mut},
     sync::LazyLock,
 };
+
+/// Its halves differ, as XTS demands.
+pub const KEY: [u8; 32] = *b"any key will do for a benchmark.";
+pub const TAG_LEN: usize = 16;
 
 /// Seals in place under [`KEY`], given a nonce and a header.
 pub trait Seal: FnMut(&[u8; 12], &[u8], &mut [u8]) -> [u8; TAG_LEN] + 'static {}
@@ -53,6 +56,7 @@ static GCRYPT: LazyLock<Option<Library>> = LazyLock::new(|| {
 #[derive(Clone, Copy, PartialEq)]
 pub enum GcryptMode {
     Ocb = 11,
+    Xts = 13,
     GcmSiv = 16,
 }
 
@@ -76,7 +80,16 @@ pub fn gcrypt(mode: GcryptMode, key_len: usize) -> Option<impl Seal> {
     let mut handle = null_mut();
     // SAFETY: each pointer is valid for the length beside it.
     unsafe {
-        assert_eq!(open(&mut handle, if key_len == 16 { AES_128 } else { AES_256 }, mode as c_int, 0), 0);
+        // XTS takes two keys.
+        assert_eq!(
+            open(
+                &mut handle,
+                if key_len == 16 || mode == GcryptMode::Xts { AES_128 } else { AES_256 },
+                mode as c_int,
+                0
+            ),
+            0
+        );
         assert_eq!(set_key(handle, KEY[..key_len].as_ptr(), key_len), 0);
     }
     Some(move |nonce: &[u8; 12], header: &[u8], data: &mut [u8]| {
@@ -85,6 +98,11 @@ pub fn gcrypt(mode: GcryptMode, key_len: usize) -> Option<impl Seal> {
         unsafe {
             if mode == GcryptMode::GcmSiv {
                 control(handle, RESET, null_mut(), 0);
+            }
+            if mode == GcryptMode::Xts {
+                set_nonce(handle, tag.as_ptr(), tag.len());
+                encrypt(handle, data.as_mut_ptr(), data.len(), null(), 0);
+                return tag;
             }
             set_nonce(handle, nonce.as_ptr(), nonce.len());
             if !header.is_empty() {
@@ -107,6 +125,7 @@ pub fn openssl(algorithm: &str) -> Option<impl Seal + use<>> {
     const GET_TAG: c_int = 0x10;
     type Context = *mut c_void;
 
+    let is_xts = algorithm.ends_with("xts");
     let library = OPENSSL.as_ref()?;
     functions! { library;
         cipher = algorithm, fn() -> *const c_void;
@@ -126,14 +145,20 @@ pub fn openssl(algorithm: &str) -> Option<impl Seal + use<>> {
         let mut tag = [0; TAG_LEN];
         let written = &mut 0;
         let start = data.as_mut_ptr();
-        // SAFETY: the context is never freed, each pointer is valid for its length, and these ciphers hold nothing back.
+        // SAFETY: the context is never freed, and each pointer is valid for its length.
         unsafe {
+            if is_xts {
+                init(context, null(), null_mut(), null(), tag.as_ptr());
+                update(context, start, written, start, data.len() as c_int);
+                return tag;
+            }
             init(context, null(), null_mut(), null(), nonce.as_ptr());
             if !header.is_empty() {
                 update(context, null_mut(), written, header.as_ptr(), header.len() as c_int);
             }
             update(context, start, written, start, data.len() as c_int);
-            finish(context, tag.as_mut_ptr(), written);
+            // OCB holds a last part of a block back until now.
+            finish(context, start.add(*written as usize), written);
             control(context, GET_TAG, TAG_LEN as c_int, tag.as_mut_ptr());
         }
         tag

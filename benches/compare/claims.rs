@@ -10,10 +10,12 @@ use masked_aead::{
     pae::{Aes128VectorPauth, Mac},
 };
 use masked_aead_bench::{
+    job::keyed,
+    job::{Job, job},
     race::{Figure, Race},
-    subjects::{Operation, keyed, random_read},
+    subjects::{Operation, random_read},
     table::{Cell, Table, figure},
-    timing::{Job, job, race_for},
+    timing::race_for,
 };
 use std::{env, hint::black_box, process::Command};
 

@@ -1,5 +1,6 @@
 //! `cargo compare`: our schemes beside other libraries, interleaved in one run.
 
+mod aes_limit;
 mod c_libraries;
 mod charts;
 mod claims;
@@ -9,6 +10,7 @@ mod speeds;
 mod targets;
 
 use clap::{Parser, Subcommand};
+use cpu::Tier;
 use masked_aead_bench::{race::Race, table::Output};
 use std::{path::PathBuf, process::ExitCode, time::Duration};
 
@@ -28,9 +30,12 @@ struct Options {
 enum Command {
     /// Each target's ratio to its yardstick, beside its floor and goal (the default)
     Targets {
-        /// Only the schemes whose name contains this
+        /// Only the schemes whose name contains this, or the group: long, packets or keys
         #[arg(default_value = "")]
         scheme: String,
+        /// Holds us to a narrower tier. The peers have variables of their own for that
+        #[arg(long, value_parser = ["Vaes256", "Avx2", "AesNi", "Portable"])]
+        tier: Option<String>,
     },
     /// The speed of every peer, on messages and on packets, and the cost of setting up a key
     Peers,
@@ -60,12 +65,15 @@ enum Command {
 
 fn main() -> ExitCode {
     let Options { command, output } = Options::parse();
-    let command = command.unwrap_or(Command::Targets { scheme: String::new() });
+    let command = command.unwrap_or(Command::Targets { scheme: String::new(), tier: None });
     let mut race = Race::default();
     let side_by_side =
         |race: &mut Race| vec![speeds::messages(race), speeds::packets(race), speeds::key_setup(race)];
     let tables = match &command {
-        Command::Targets { scheme } => vec![targets::table(&mut race, scheme)],
+        Command::Targets { scheme, tier } => {
+            let tier = tier.as_deref().and_then(Tier::named).unwrap_or(Tier::Avx512);
+            vec![targets::table(&mut race, scheme, tier)]
+        }
         Command::Peers => side_by_side(&mut race),
         Command::Shapes { scheme } => vec![speeds::shapes(&mut race, scheme)],
         Command::Rustcrypto => vec![speeds::rustcrypto(&mut race)],

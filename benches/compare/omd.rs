@@ -5,8 +5,8 @@
 
 use masked_aead::masking::{Be256, Double};
 use masked_aead_bench::{
+    job::Job,
     subjects::{Operation, sealing},
-    timing::Job,
 };
 use sha2::block_api::compress256;
 use std::{array, iter};
@@ -28,13 +28,14 @@ fn xor(left: Words, right: Words) -> Words {
 /// The `sha2` crate's compression function, keyed as in p-OMD's portable back end.
 #[inline(always)]
 fn compress(mut chain: Words, input: &Block) -> Words {
-    compress256(&mut chain, [crate::peers::KEY, *input].as_flattened().as_chunks().0);
+    compress256(&mut chain, [crate::c_libraries::KEY, *input].as_flattened().as_chunks().0);
     chain
 }
 
 pub fn over_sha256(operation: Operation) -> Option<Job> {
     const ZEROS: &Block = &[0; BLOCK_LEN];
-    let doublings = iter::successors(Some(Be256::from_bytes(crate::peers::KEY)), |mask| Some(mask.double()));
+    let doublings =
+        iter::successors(Some(Be256::from_bytes(crate::c_libraries::KEY)), |mask| Some(mask.double()));
     let doublings: Vec<Words> =
         doublings.take(usize::BITS as usize).map(|mask| words(mask.bytes())).collect();
     let step = move |mask: Words, number: usize| xor(mask, doublings[number.trailing_zeros() as usize]);

@@ -1,20 +1,17 @@
 //! Other libraries.
 
-use crate::c_libraries::{GcryptMode, Seal, gcrypt, intel, openssl};
+use crate::c_libraries::{GcryptMode, KEY, Seal, TAG_LEN, gcrypt, intel, openssl};
 use aes_gcm::{Aes128Gcm, Aes256Gcm};
 use aes_gcm_siv::{Aes128GcmSiv, Aes256GcmSiv};
 use chacha20poly1305::ChaCha20Poly1305;
 use masked_aead::aead::{AeadInOut, KeyInit, consts::U12};
 use masked_aead_bench::{
-    subjects::{Operation, Subject, absorbing, aead, mac, ours, sealing},
-    timing::{Job, job},
+    job::{Job, job},
+    subjects::{Operation, Subject, absorbing, aead, mac, ours, records, sealing, with_other_keys},
     traffic::count_in,
 };
 use sha2::{Digest, Sha256, Sha512};
 use std::hint::black_box;
-
-pub const KEY: [u8; 32] = [7; 32];
-pub const TAG_LEN: usize = 16;
 
 /// The jobs of a peer that only seals, which is what the targets are stated against.
 fn seals<N: AsMut<[u8]> + Default, R>(
@@ -46,6 +43,19 @@ fn checked<Same: AeadInOut<NonceSize = U12> + KeyInit>(
     seals(operation, seal)
 }
 
+/// The same for XTS, of which it is only checked that it encrypts.
+fn unauthenticated(operation: Operation, seal: Option<impl Seal>) -> Option<Job> {
+    let mut seal = seal?;
+    let mut data = [1; 64];
+    seal(&[2; 12], &[], &mut data);
+    assert!(data.as_chunks().0.iter().all(|block| *block != [1; 16]));
+    seals(operation, seal)
+}
+
+fn hashes(operation: Operation, hash: &'static aws_lc_rs::digest::Algorithm) -> Option<Job> {
+    seals(operation, move |_: &[u8; 0], _, data| aws_lc_rs::digest::digest(hash, data))
+}
+
 /// `aws-lc-rs` and `ring` share an interface.
 macro_rules! boring {
     ($library:ident, $algorithm:ident) => {
@@ -58,6 +68,12 @@ macro_rules! boring {
             };
             if operation == Operation::KeySetup {
                 return Some(job(new));
+            }
+            if let Operation::NewKey(_) | Operation::ManyKeys(_) = operation {
+                return with_other_keys(operation, new, |key, data| {
+                    key.seal_in_place_separate_tag(Nonce::assume_unique_for_key([0; 12]), Aad::empty(), data)
+                        .unwrap()
+                });
             }
             let key = new();
             seals(operation, move |nonce: &[u8; 12], header, data| {
@@ -80,7 +96,7 @@ macro_rules! aegis {
 
 /// Every peer. One that is named by its algorithm alone is aws-lc's, or for a hash RustCrypto's.
 pub fn all() -> Vec<Subject> {
-    use GcryptMode::{GcmSiv, Ocb};
+    use GcryptMode::{GcmSiv, Ocb, Xts};
     type Aes128Ocb3 = ocb3::Ocb3<aes::Aes128>;
 
     let peer = |family, name, try_job| Subject { family, name, backend: || "", try_job };
@@ -103,6 +119,12 @@ pub fn all() -> Vec<Subject> {
         peer("OpenSSL", "openssl-ChaCha20-Poly1305", |it| {
             checked::<ChaCha20Poly1305>(it, openssl("EVP_chacha20_poly1305"))
         }),
+        peer("OpenSSL", "openssl-AES-128-OCB", |it| checked::<Aes128Ocb3>(it, openssl("EVP_aes_128_ocb"))),
+        peer("OpenSSL", "openssl-AES-128-XTS", |it| unauthenticated(it, openssl("EVP_aes_128_xts"))),
+        peer("libgcrypt", "gcrypt-AES-128-XTS", |it| unauthenticated(it, gcrypt(Xts, 32))),
+        peer("aws-lc-rs", "aws-lc-SHA-256", |it| hashes(it, &aws_lc_rs::digest::SHA256)),
+        peer("aws-lc-rs", "aws-lc-SHA-512", |it| hashes(it, &aws_lc_rs::digest::SHA512)),
+        peer("the CPU", "AES-limit", crate::aes_limit::job),
         peer("aegis", "AEGIS-128L", aegis!(aegis128l::Aegis128L)),
         peer("aegis", "AEGIS-128X2", aegis!(aegis128x2::Aegis128X2)),
         peer("aegis", "AEGIS-128X4", aegis!(aegis128x4::Aegis128X4)),
@@ -120,7 +142,9 @@ pub fn all() -> Vec<Subject> {
 
 /// One of ours or a peer, by name.
 pub fn named(name: &str) -> Subject {
-    let mut subjects = ours().into_iter().chain(all());
+    let (backend, try_job) = (masked_aead::gocb::backend, records::<masked_aead::chunked::Aes256Ocb3>);
+    let chunked = Subject { family: "chunked", name: "ChunkedAes256Ocb3", backend, try_job };
+    let mut subjects = ours().into_iter().chain([chunked]).chain(all());
     subjects.find(|subject| subject.name == name).unwrap_or_else(|| panic!("no subject is named {name}"))
 }
 

@@ -5,7 +5,10 @@ use masked_aead::{
     aead::{AeadInOut, Generate, Key, KeyInit, Nonce, inout::InOutBuf},
     chunked::{Aes128Ocb3, Aes256Ocb3, CHUNK_LEN, Chunked, Mro6, Opp6, Suite},
 };
-use masked_aead_bench::timing::{Job, job, race_for};
+use masked_aead_bench::{
+    job::{Job, job},
+    timing::race_for,
+};
 use std::{
     hint::black_box,
     io::{self, Read, Write},

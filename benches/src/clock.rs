@@ -1,6 +1,6 @@
 //! Core cycles. The time-stamp counter runs at another rate, so it is of no use.
 
-use crate::timing::Job;
+use crate::job::Job;
 use std::hint::black_box;
 
 /// The hardware's count of this thread's cycles. Virtual machines often hide it, and only Linux offers it to users.

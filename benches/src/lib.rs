@@ -1,6 +1,7 @@
 //! What `cargo bench` and `cargo compare` share. This crate uses the schemes as any dependent crate would.
 
 pub mod clock;
+pub mod job;
 pub mod race;
 pub mod subjects;
 pub mod table;

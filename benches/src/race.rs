@@ -3,7 +3,8 @@
 
 use crate::{
     clock::{ADDITIONS, additions},
-    timing::{Job, Sample, sample_for, tenth_percentile},
+    job::Job,
+    timing::{Sample, sample_for, tenth_percentile},
 };
 use std::{
     ops::{Add, Div, Mul},

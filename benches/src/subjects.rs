@@ -1,12 +1,13 @@
 //! The schemes, and the operations that are timed on them.
 
 use crate::{
-    timing::{Job, job},
+    job::{Job, job, keyed},
     traffic::{self, Traffic},
 };
 use aes::Aes128;
 use digest::{FixedOutputReset, Update};
 use masked_aead::aead::{AeadInOut, Key, KeyInit, Nonce, consts::U16, inout::InOutBuf};
+use masked_aead::chunked::{Chunked, Suite};
 use mode::{RandomAccess, batch::Batch};
 use std::{
     hint::black_box,
@@ -15,6 +16,9 @@ use std::{
 
 /// The longest of the lengths that the papers average over.
 pub const LONGEST_SHORT_MESSAGE: usize = 1024;
+
+/// Far more than any cache holds.
+pub const MANY_KEYS: usize = 100_000;
 
 /// What is timed. Keys are set up beforehand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +44,12 @@ pub enum Operation {
     OpenBatches(Traffic),
     /// Setting up a key, and dropping it.
     KeySetup,
+    /// Setting up a key, sealing one message of this length, and dropping the key.
+    NewKey(usize),
+    /// Sealing one message of this length, under each of [`MANY_KEYS`] keys in a scattered order.
+    ManyKeys(usize),
+    /// A MAC's `clone`, `update` with this length, `finalize` and drop.
+    Once(usize),
 }
 
 impl Operation {
@@ -123,11 +133,6 @@ impl DerefMut for Buffer {
     }
 }
 
-/// Any type under a fixed key.
-pub fn keyed<K: KeyInit>() -> Box<K> {
-    Box::new(K::new(&Key::<K>::from_fn(|index| index as u8)))
-}
-
 /// The job that seals with `seal`, which takes a header and a message, if `operation` is of that kind.
 pub fn sealing<R>(
     operation: Operation,
@@ -160,6 +165,35 @@ fn weighted_lengths() -> Vec<usize> {
     lengths
 }
 
+/// The job that seals under keys from `new`, if `operation` is of that kind.
+pub fn with_other_keys<K: 'static, R>(
+    operation: Operation,
+    new: impl Fn() -> K + 'static,
+    seal: impl Fn(&K, &mut [u8]) -> R + 'static,
+) -> Option<Job> {
+    match operation {
+        Operation::NewKey(len) => sealing(Operation::seal(len), move |_, data| seal(&new(), data)),
+        Operation::ManyKeys(len) => {
+            let keys = Vec::from_iter((0..MANY_KEYS).map(|_| new()));
+            let mut order = random_indices(1 << 32).map(|index| index as usize % MANY_KEYS);
+            sealing(Operation::seal(len), move |_, data| {
+                seal(&keys[order.next().expect("it is endless")], data)
+            })
+        }
+        _ => None,
+    }
+}
+
+/// The jobs of `chunked`'s records.
+pub fn records<S: Suite + 'static>(operation: Operation) -> Option<Job> {
+    let cipher = keyed::<Chunked<S>>();
+    let Operation::Open(len) = operation else {
+        return sealing(operation, move |_, data| cipher.encrypt(&*data).unwrap());
+    };
+    let sealed = cipher.encrypt(&*Buffer::new(len, 0)).unwrap();
+    Some(job(move || cipher.decrypt(black_box(&sealed[..])).unwrap()))
+}
+
 /// The jobs of any RustCrypto AEAD.
 pub fn aead<A: AeadInOut + KeyInit + 'static>(operation: Operation) -> Option<Job> {
     let cipher = keyed::<A>();
@@ -177,6 +211,16 @@ pub fn aead<A: AeadInOut + KeyInit + 'static>(operation: Operation) -> Option<Jo
         Operation::Packets(traffic) => traffic::seal_each::<A>(traffic),
         Operation::OpenPackets(traffic) => traffic::open_each::<A>(traffic),
         Operation::KeySetup => Some(key_setup::<A>()),
+        Operation::NewKey(_) | Operation::ManyKeys(_) => {
+            let key = Key::<A>::default();
+            with_other_keys(
+                operation,
+                move || A::new(black_box(&key)),
+                move |cipher, data| {
+                    cipher.encrypt_inout_detached(black_box(&nonce), &[], data.into()).unwrap()
+                },
+            )
+        }
         _ => sealing(operation, move |header, data| {
             cipher.encrypt_inout_detached(black_box(&nonce), header, data.into()).unwrap()
         }),
@@ -208,8 +252,17 @@ pub fn absorbing(
 }
 
 /// The jobs of any RustCrypto MAC.
-pub fn mac<M: KeyInit + FixedOutputReset + 'static>(operation: Operation) -> Option<Job> {
-    if operation == Operation::KeySetup { Some(key_setup::<M>()) } else { absorbing(keyed::<M>(), operation) }
+pub fn mac<M: KeyInit + FixedOutputReset + Clone + 'static>(operation: Operation) -> Option<Job> {
+    let mac = keyed::<M>();
+    match operation {
+        Operation::KeySetup => Some(key_setup::<M>()),
+        Operation::Once(len) => sealing(Operation::seal(len), move |_, data| {
+            let mut mac = M::clone(&mac);
+            mac.update(data);
+            mac.finalize_fixed()
+        }),
+        _ => absorbing(mac, operation),
+    }
 }
 
 fn key_setup<K: KeyInit + 'static>() -> Job {

@@ -3,24 +3,9 @@
 //! A neighbour's burst lasts seconds, and only ever adds time. So all the jobs of a run take turns, in short samples,
 //! and each is judged by its 10th percentile.
 
-use crate::clock::CycleCounter;
+use crate::{clock::CycleCounter, job::Job};
 use indicatif::{ProgressBar, ProgressStyle};
-use std::{
-    hint::black_box,
-    time::{Duration, Instant},
-};
-
-/// Does one operation the given number of times.
-pub type Job = Box<dyn FnMut(u64)>;
-
-/// The job that repeats `operation`.
-pub fn job<R>(mut operation: impl FnMut() -> R + 'static) -> Job {
-    Box::new(move |count| {
-        for _ in 0..count {
-            black_box(operation());
-        }
-    })
-}
+use std::time::{Duration, Instant};
 
 /// Nanoseconds for each of `count` operations.
 fn time(job: &mut Job, count: u64) -> f64 {

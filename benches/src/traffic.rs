@@ -1,9 +1,6 @@
 //! Packets, and the jobs that seal and open them one by one and in batches.
 
-use crate::{
-    subjects::keyed,
-    timing::{Job, job},
-};
+use crate::job::{Job, job, keyed};
 use masked_aead::{
     aead::{AeadCore, AeadInOut, KeyInit, Nonce, inout::InOutBuf},
     batch::{Batch, Packet},

@@ -1,14 +1,15 @@
 //! What one family's paper measures, or one family's design claims.
 
-use crate::{Chosen, Plan};
+use crate::plan::{Chosen, Plan};
 use aes::Aes128;
-use aes_kernels::{Block, Cipher, Keyed, dispatch};
+use aes_kernels::{Block, Cipher, Keyed, with_cipher};
 use cpu::Tier;
 use masked_aead::{aead::Nonce, dae, gocb, opp_mro, pae};
 use masked_aead_bench::{
-    subjects::{Operation, keyed, random_read},
+    job::keyed,
+    job::{Job, job},
+    subjects::{Operation, random_read},
     table::{Cell, Table, size},
-    timing::{Job, job},
 };
 use std::hint::black_box;
 
@@ -47,7 +48,7 @@ fn ecb(len: usize) -> Job {
     let start = blocks.as_ptr().align_offset(64);
     job(move || {
         let blocks = black_box(&mut blocks[start..][..len / 16]);
-        dispatch!(key.forward(), |cipher| cipher.encrypt_all(blocks));
+        with_cipher!(key.forward(), |cipher| cipher.encrypt_all(blocks));
     })
 }
 

@@ -1,6 +1,6 @@
 //! Messages in pieces, on threads, and far larger than the caches.
 
-use crate::{Chosen, Plan};
+use crate::plan::{Chosen, Plan};
 use masked_aead::{
     aead::{AeadInOut, KeyInit, Nonce, inout::InOutBuf},
     dae::{Aes128Dae, Aes128Daead},
@@ -14,9 +14,11 @@ use masked_aead::{
     pomd::{PomdSha256, PomdSha512},
 };
 use masked_aead_bench::{
-    subjects::{Buffer, Operation, keyed},
+    job::keyed,
+    job::{Job, job},
+    subjects::{Buffer, Operation},
     table::{Cell, Table, figure, size},
-    timing::{Job, job, race_for},
+    timing::race_for,
 };
 use rayon::prelude::*;
 use std::{cell::RefCell, hint::black_box, rc::Rc};

@@ -1,6 +1,6 @@
 //! Cycles per byte against the message's length, and nanoseconds a packet.
 
-use crate::{Chosen, Plan};
+use crate::plan::{Chosen, Plan};
 use masked_aead_bench::{
     race::Figure,
     subjects::{LONGEST_SHORT_MESSAGE, Operation},

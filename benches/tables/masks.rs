@@ -1,13 +1,13 @@
 //! Masks alone.
 
-use crate::{Chosen, Plan};
+use crate::plan::{Chosen, Plan};
 use aes::Aes128;
-use aes_kernels::{Block, Cipher, Keyed, Masks, STRIDE, dispatch};
+use aes_kernels::{Block, Cipher, Keyed, Masks, STRIDE, with_cipher};
 use masked_aead::masking::{Be128, Double, Field, Gray, Lfsr128x64, Type0, Type1, Type2, Type3, Type4};
 use masked_aead_bench::{
+    job::{Job, job},
     subjects::random_indices,
     table::Table,
-    timing::{Job, job},
 };
 use std::hint::black_box;
 
@@ -34,7 +34,7 @@ fn aes_rounds<const ROUNDS: usize>(indices: Vec<u64>) -> Job {
     let (key, round_keys) = (Keyed::<Aes128>::new(&[7; 16].into()), [Block::from_le(9); ROUNDS]);
     job(move || {
         let (indices, round_keys) = (&indices, black_box(&round_keys));
-        dispatch!(key.forward(), |cipher| {
+        with_cipher!(key.forward(), |cipher| {
             for &index in indices {
                 let mut state = cipher.splat(Block::from_le(index.into()));
                 for &key in round_keys {
@@ -86,11 +86,12 @@ fn field<F: Field>() -> Vec<Job> {
         let mut masks = cipher.powers::<F>(black_box(Block::from_le(7)));
         let mut window = masks.window(cipher);
         for _ in 0..COUNT / (STRIDE * C::BLOCKS) {
-            black_box(&masks.stride(cipher, &mut window));
+            let seed = masks.seed(cipher, &mut window, cipher.splat(Block::ZERO));
+            black_box(&masks.stride(cipher, seed));
         }
     }
     let key = Keyed::<Aes128>::new(&[7; 16].into());
-    vec![stepping(7, F::double), job(move || dispatch!(key.forward(), |cipher| strides::<F, _>(cipher)))]
+    vec![stepping(7, F::double), job(move || with_cipher!(key.forward(), |cipher| strides::<F, _>(cipher)))]
 }
 
 /// The PAE paper's table 15.
