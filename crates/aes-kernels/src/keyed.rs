@@ -16,9 +16,6 @@ impl<C: Forward + BlockCipherDecrypt> Invertible for C {}
 
 /// How far below its caller the set-up or one message of an AES mode goes, on our own kernels.
 const HARDWARE_STACK: usize = 3 << 10;
-/// The same for a MAC, which has no masks to spill, on any vectors but the widest.
-#[cfg(vectors)]
-const MAC_STACK: usize = 2 << 10;
 /// The same on a cipher's own code. The deepest that we know is the `aes` crate's for AVX-512.
 pub const OWN_CIPHER_STACK: usize = if cfg!(small_device) { 2 << 10 } else { 10 << 10 };
 
@@ -80,20 +77,6 @@ impl<C> StackUse for Keyed<C> {
     #[inline]
     fn stack_of_message(&self) -> usize {
         if matches!(self.0, Inner::Own(_)) { OWN_CIPHER_STACK } else { HARDWARE_STACK }
-    }
-}
-
-impl<C> Keyed<C> {
-    /// [`stack_of_message`](StackUse::stack_of_message) for a MAC, which may be cloned and dropped for each message.
-    #[inline]
-    pub fn stack_of_mac(&self) -> usize {
-        match &self.0 {
-            #[cfg(x86_vectors)]
-            Inner::Hardware(schedule) if matches!(schedule.engine(), Engine::Vaes512(_)) => HARDWARE_STACK,
-            #[cfg(vectors)]
-            Inner::Hardware(_) => MAC_STACK,
-            Inner::Own(_) => OWN_CIPHER_STACK,
-        }
     }
 }
 

@@ -38,7 +38,7 @@ mode::opaque!(impl[C: Forward, F: Field] Pauth<C, F>, named "Pauth", wraps C);
 impl<C, F> StackUse for PauthKey<C, F> {
     #[inline]
     fn stack_of_message(&self) -> usize {
-        self.cipher.stack_of_mac()
+        self.cipher.stack_of_message()
     }
 }
 

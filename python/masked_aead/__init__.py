@@ -1,0 +1,19 @@
+"""Authenticated encryption built on masking. Nothing here is audited, and only OCB3 is a standard."""
+
+from masked_aead import aead
+from masked_aead._native import CHUNK_LEN, HEADER_LEN, Chunked, Keyring, PartSealer
+from masked_aead.errors import Altered, InvalidTag, Truncated, UnknownKey, WrongKeyOrContext
+
+__all__ = [
+    "CHUNK_LEN",
+    "HEADER_LEN",
+    "Altered",
+    "Chunked",
+    "InvalidTag",
+    "Keyring",
+    "PartSealer",
+    "Truncated",
+    "UnknownKey",
+    "WrongKeyOrContext",
+    "aead",
+]
