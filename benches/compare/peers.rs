@@ -96,10 +96,9 @@ macro_rules! aegis {
 
 /// Every peer. One that is named by its algorithm alone is aws-lc's, or for a hash RustCrypto's.
 pub fn all() -> Vec<Subject> {
-    use GcryptMode::{GcmSiv, Ocb, Xts};
+    use GcryptMode::{GcmSiv, Ocb};
     type Aes128Ocb3 = ocb3::Ocb3<aes::Aes128>;
 
-    let peer = |family, name, try_job| Subject { family, name, backend: || "", try_job };
     vec![
         peer("aws-lc-rs", "AES-128-GCM", boring!(aws_lc_rs, AES_128_GCM)),
         peer("aws-lc-rs", "AES-256-GCM", boring!(aws_lc_rs, AES_256_GCM)),
@@ -120,11 +119,6 @@ pub fn all() -> Vec<Subject> {
             checked::<ChaCha20Poly1305>(it, openssl("EVP_chacha20_poly1305"))
         }),
         peer("OpenSSL", "openssl-AES-128-OCB", |it| checked::<Aes128Ocb3>(it, openssl("EVP_aes_128_ocb"))),
-        peer("OpenSSL", "openssl-AES-128-XTS", |it| unauthenticated(it, openssl("EVP_aes_128_xts"))),
-        peer("libgcrypt", "gcrypt-AES-128-XTS", |it| unauthenticated(it, gcrypt(Xts, 32))),
-        peer("aws-lc-rs", "aws-lc-SHA-256", |it| hashes(it, &aws_lc_rs::digest::SHA256)),
-        peer("aws-lc-rs", "aws-lc-SHA-512", |it| hashes(it, &aws_lc_rs::digest::SHA512)),
-        peer("the CPU", "AES-limit", crate::aes_limit::job),
         peer("aegis", "AEGIS-128L", aegis!(aegis128l::Aegis128L)),
         peer("aegis", "AEGIS-128X2", aegis!(aegis128x2::Aegis128X2)),
         peer("aegis", "AEGIS-128X4", aegis!(aegis128x4::Aegis128X4)),
@@ -140,15 +134,30 @@ pub fn all() -> Vec<Subject> {
     ]
 }
 
+/// What only the targets are stated against.
+fn yardsticks() -> Vec<Subject> {
+    vec![
+        peer("OpenSSL", "openssl-AES-128-XTS", |it| unauthenticated(it, openssl("EVP_aes_128_xts"))),
+        peer("libgcrypt", "gcrypt-AES-128-XTS", |it| unauthenticated(it, gcrypt(GcryptMode::Xts, 32))),
+        peer("aws-lc-rs", "aws-lc-SHA-256", |it| hashes(it, &aws_lc_rs::digest::SHA256)),
+        peer("aws-lc-rs", "aws-lc-SHA-512", |it| hashes(it, &aws_lc_rs::digest::SHA512)),
+        peer("the CPU", "AES-limit", crate::aes_limit::job),
+    ]
+}
+
+fn peer(family: &'static str, name: &'static str, try_job: fn(Operation) -> Option<Job>) -> Subject {
+    Subject { family, name, backend: || "", try_job }
+}
+
 /// One of ours or a peer, by name.
 pub fn named(name: &str) -> Subject {
     let (backend, try_job) = (masked_aead::gocb::backend, records::<masked_aead::chunked::Aes256Ocb3>);
     let chunked = Subject { family: "chunked", name: "ChunkedAes256Ocb3", backend, try_job };
-    let mut subjects = ours().into_iter().chain([chunked]).chain(all());
+    let mut subjects = ours().into_iter().chain([chunked]).chain(all()).chain(yardsticks());
     subjects.find(|subject| subject.name == name).unwrap_or_else(|| panic!("no subject is named {name}"))
 }
 
 /// The assembly libraries' implementations of an algorithm, such as `"AES-128-GCM"`.
 pub fn implementations_of(algorithm: &str) -> Vec<Subject> {
-    all().into_iter().filter(|peer| peer.name.ends_with(algorithm)).collect()
+    all().into_iter().chain(yardsticks()).filter(|peer| peer.name.ends_with(algorithm)).collect()
 }

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import io
 import os
+from types import TracebackType
 from typing import TYPE_CHECKING, Any
 
 from masked_aead._reader import Reader
@@ -21,11 +22,23 @@ MODES = ("r", "rb", "rt", "w", "wb", "wt", "x", "xb", "xt")
 class TextFile(io.TextIOWrapper):
     """Text, whose message stays unfinished if it is collected unclosed."""
 
+    def __exit__(
+        self, kind: type[BaseException] | None, value: BaseException | None, traceback: TracebackType | None
+    ) -> None:
+        with contextlib.suppress(ValueError):
+            if isinstance(self.buffer, Writer):
+                self.buffer.has_block_raised = kind is not None
+        self.close()
+
     def __del__(self) -> None:
         with contextlib.suppress(ValueError):
             if isinstance(self.buffer, Writer):
                 self.buffer.__del__()
         super().__del__()
+
+
+def check_text_options(encoding: str | None, errors: str | None, newline: str | None) -> None:
+    io.TextIOWrapper(io.BytesIO(), encoding, errors, newline)
 
 
 def open_file(
@@ -43,7 +56,7 @@ def open_file(
         raise ValueError(f"the mode must be one of {MODES}: a sealed file cannot be appended to or edited")
     if "t" in mode:
         encoding = io.text_encoding(encoding)
-        io.TextIOWrapper(io.BytesIO(), encoding, errors, newline)
+        check_text_options(encoding, errors, newline)
     elif (encoding, errors, newline) != (None, None, None):
         raise ValueError("a binary mode takes no encoding, errors or newline")
     context = bytes(memoryview(context))

@@ -2,7 +2,7 @@ import io
 from typing import IO, ClassVar, Literal, Self, TypeAlias, final, overload, type_check_only
 
 from _typeshed import ReadableBuffer as Buffer
-from _typeshed import StrOrBytesPath
+from _typeshed import StrOrBytesPath, StrPath
 from typing_extensions import disjoint_base
 
 from masked_aead._reader import Reader
@@ -65,7 +65,7 @@ class Chunked:
     @staticmethod
     def generate_key() -> bytes: ...
     @staticmethod
-    def from_key_file(path: StrOrBytesPath, suite: _Suite = "ocb3") -> Chunked: ...
+    def from_key_file(path: StrPath, suite: _Suite = "ocb3") -> Chunked: ...
     @property
     def suite(self) -> _Suite: ...
     def encrypt(self, data: Buffer, context: Buffer = ...) -> bytes: ...

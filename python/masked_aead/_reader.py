@@ -148,7 +148,8 @@ class Reader(io.BufferedIOBase):
     def _load(self, first: int, count: int) -> None:
         is_in_place = self._next_chunk == first
         self._next_chunk = None
-        if not is_in_place:
+        # Others may have moved a file that can seek: those of fsspec's `memory` are shared.
+        if self._is_seekable or not is_in_place:
             self._check_seekable()
             self._inner.seek(self._place_of(first))
         sealed = self._fetch(count * self._opener.sealed_chunk_len)

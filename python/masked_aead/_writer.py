@@ -19,10 +19,22 @@ if TYPE_CHECKING:
 RUN_LEN = 16 * CHUNK_LEN
 
 
+Handled = tuple[BaseException | None, TracebackType | None]
+NOTHING: Handled = (None, None)
+
+
+def _handled() -> Handled:
+    """The exception that is being handled, and its traceback, which changes if it is raised again."""
+    return sys.exc_info()[1:]
+
+
 class Writer(io.BufferedIOBase):
     """Only `close` ends the message. Until then it opens as truncated, and so it stays if anything has gone wrong."""
 
     _is_open = False
+    is_finished = False
+    # A `with` block of ours knows this. Without it, `close` has to guess.
+    has_block_raised: bool | None = None
 
     def __init__(self, cipher: Chunked, context: bytes, inner: Any, closes_inner: bool) -> None:
         self._sealer = cipher._sealer(context)
@@ -33,7 +45,7 @@ class Writer(io.BufferedIOBase):
         self._held = bytearray()
         self._position = 0
         self._has_failed = False
-        self._exception_at_opening = sys.exception()
+        self._handled_at_opening = _handled()
         self._send(self._sealer.header)
         self._is_open = True
 
@@ -77,9 +89,14 @@ class Writer(io.BufferedIOBase):
             self._has_failed = False
 
     def close(self) -> None:
-        # Wrappers call a plain `close` on the way out of a block that raised.
-        exception = sys.exception()
-        self._close(finishes=exception is None or exception is self._exception_at_opening)
+        if self.has_block_raised is not None:
+            self._close(finishes=not self.has_block_raised)
+        elif not self._is_open or _handled() in (NOTHING, self._handled_at_opening):
+            self._close(finishes=True)
+        else:
+            # Wrappers call a plain `close` on the way out of a block that raised.
+            self._close(finishes=False)
+            warnings.warn("an encrypted file was closed during an exception, so it opens as truncated", stacklevel=2)
 
     def __exit__(
         self, kind: type[BaseException] | None, value: BaseException | None, traceback: TracebackType | None
@@ -133,8 +150,9 @@ class Writer(io.BufferedIOBase):
                     self._check()
                     self._send(self._sealer.seal(self._held, 0, len(self._held)))
                     self._flush_inner()
+                    self.is_finished = True
             finally:
                 self._is_open = False
-                self._exception_at_opening = None
+                self._handled_at_opening = NOTHING
                 if self._closes_inner:
                     self._inner.close()

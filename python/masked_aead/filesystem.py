@@ -7,8 +7,9 @@ import functools
 import os
 from typing import Any
 
-from masked_aead._files import TextFile, open_binary
+from masked_aead._files import TextFile, check_text_options, open_binary
 from masked_aead._native import CHUNK_LEN, Chunked
+from masked_aead._writer import Writer
 from masked_aead.errors import InvalidTag
 
 try:
@@ -16,6 +17,13 @@ try:
     from fsspec.implementations.chained import ChainedFileSystem
 except ImportError as error:
     raise ImportError("masked:// needs fsspec 2025.10 or later: older ones lose the path") from error
+
+
+def _commit(file: Writer, inner: Any) -> None:
+    if not file.is_finished:
+        inner.discard()
+        raise OSError("an encrypted file in this transaction was not finished")
+    inner.commit()
 
 
 class MaskedFileSystem(ChainedFileSystem):  # type: ignore[misc]
@@ -51,7 +59,11 @@ class MaskedFileSystem(ChainedFileSystem):  # type: ignore[misc]
     @functools.cached_property
     def _cipher(self) -> Chunked:
         """Read on first use, so that a scheduler which only passes this object on needs no key."""
-        return Chunked.from_key_file(self.key_file, self.suite)
+        try:
+            return Chunked.from_key_file(self.key_file, self.suite)
+        except OSError as error:
+            # fsspec would take an OSError for a folder that is not there, and report it as empty.
+            raise ValueError(f"cannot read the key file: {error}") from None
 
     def _inner_path(self, path: Any) -> Any:
         if isinstance(path, list):
@@ -59,9 +71,12 @@ class MaskedFileSystem(ChainedFileSystem):  # type: ignore[misc]
         return self.fs._strip_protocol(os.fspath(path).removeprefix("masked://").removeprefix("::"))
 
     def open(self, path: Any, mode: str = "rb", *arguments: Any, **options: Any) -> Any:
+        if "r" not in mode and fsspec.core.get_compression(self._inner_path(path), options.get("compression")):
+            raise ValueError("a compressor would not close this file, so compress through `fsspec.open`")
         if "b" in mode:
             return super().open(path, mode, *arguments, **options)
-        text_options = {name: options.pop(name) for name in ("encoding", "errors", "newline") if name in options}
+        text_options = {name: options.pop(name, None) for name in ("encoding", "errors", "newline")}
+        check_text_options(**text_options)
         return TextFile(super().open(path, mode.replace("t", "") + "b", *arguments, **options), **text_options)
 
     def _open(self, path: str, mode: str = "rb", autocommit: bool = True, **options: Any) -> Any:
@@ -71,10 +86,14 @@ class MaskedFileSystem(ChainedFileSystem):  # type: ignore[misc]
         if mode == "rb":
             # The inner file would read megabytes ahead.
             options.setdefault("cache_type", "none")
-        inner = self.fs._open(path, mode, autocommit=autocommit, **options)
+        is_in_transaction = mode != "rb" and not autocommit
+        if is_in_transaction:
+            options["autocommit"] = False
+        # Not `_open`: some file systems lack it, and the default discards what it is given.
+        inner = self.fs.open(path, mode, **options)
         file: Any = open_binary(cipher, inner, mode, self.context, closes_inner=True)
-        if mode != "rb" and not autocommit:
-            file.commit, file.discard = inner.commit, inner.discard
+        if is_in_transaction:
+            file.commit, file.discard = functools.partial(_commit, file, inner), inner.discard
         return file
 
     def _with_plain_size(self, details: dict[str, Any]) -> dict[str, Any]:
@@ -88,7 +107,11 @@ class MaskedFileSystem(ChainedFileSystem):  # type: ignore[misc]
         return {**details, **{name: size for name in ("size", "Size") if name in details}}
 
     def info(self, path: Any, **options: Any) -> dict[str, Any]:
-        return self._with_plain_size(self.fs.info(self._inner_path(path), **options))
+        try:
+            return self._with_plain_size(self.fs.info(self._inner_path(path), **options))
+        except InvalidTag as error:
+            error.add_note(f"in {path}")
+            raise
 
     def ls(self, path: Any, detail: bool = True, **options: Any) -> list[Any]:
         listing: list[Any] = self.fs.ls(self._inner_path(path), detail=detail, **options)
@@ -96,7 +119,7 @@ class MaskedFileSystem(ChainedFileSystem):  # type: ignore[misc]
 
     def _listed(self, details: dict[str, Any]) -> dict[str, Any]:
         """A file that is not ours, or is still being written, has no size, and does not spoil the listing."""
-        with contextlib.suppress(InvalidTag):
+        with contextlib.suppress(InvalidTag, OSError):
             return self._with_plain_size(details)
         return {**details, "size": None}
 

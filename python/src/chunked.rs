@@ -3,7 +3,7 @@
 use crate::{
     chunks::{Opener, Sealer},
     data::{Data, bytes_from, random_key, to_bytes},
-    errors::{no_pickle, raise},
+    errors::{no_pickle, raise, wrong_length},
     suite::{BySuite, Choice, of_any_suite, with_suite},
 };
 use masked_aead::{
@@ -15,6 +15,7 @@ use pyo3::{
     prelude::*,
     types::{PyBytes, PyDict, PyTuple},
 };
+use std::{fs::File, io::Read, path::PathBuf};
 use zeroize::Zeroizing;
 
 /// A key of 32 bytes that seals any number of records and files, with no nonces.
@@ -50,14 +51,14 @@ impl Chunked {
     /// Under the key in a file that `vault keygen` made: 64 hexadecimal digits.
     #[staticmethod]
     #[pyo3(signature = (path, suite="ocb3"))]
-    fn from_key_file(path: &Bound<'_, PyAny>, suite: &str) -> PyResult<Self> {
+    fn from_key_file(py: Python<'_>, path: PathBuf, suite: &str) -> PyResult<Self> {
         /// Far more than a key with white space around it, in UTF-16.
         const LONGEST_FILE: usize = 64 << 10;
 
-        let file = path.py().import("io")?.call_method1("open", (path, "rb"))?;
-        let contents = file.call_method1("read", (LONGEST_FILE,));
-        file.call_method0("close")?;
-        let text = Zeroizing::new(encoding_rs::UTF_8.decode(contents?.extract()?).0.into_owned());
+        // Unlike Python's, these errors do not repeat the path, which may be a key in the wrong place.
+        let mut contents = Zeroizing::new(Vec::with_capacity(LONGEST_FILE));
+        py.detach(|| File::open(path)?.take(LONGEST_FILE as u64).read_to_end(&mut contents))?;
+        let text = Zeroizing::new(encoding_rs::UTF_8.decode(&contents).0.into_owned());
         let mut key = Zeroizing::new([0; 32]);
         match base16ct::mixed::decode(text.trim(), &mut *key).map(<[u8]>::len) {
             Ok(32) => Self::with_key(&key, suite),
@@ -130,6 +131,9 @@ impl Chunked {
     /// Checks the key and the context against a header from `begin_parts`.
     fn part_sealer(&self, py: Python<'_>, context: Data<'_>, header: Data<'_>) -> PyResult<PartSealer> {
         let (context, header) = (&*context.fixed(py)?, &*header.fixed(py)?);
+        if header.len() != chunked::HEADER_LEN {
+            return Err(wrong_length("header", chunked::HEADER_LEN, header.len()));
+        }
         let sealer = match &self.0 {
             BySuite::Mro6(cipher) => cipher.part_sealer(context, header).map(|it| Parts::Mro6(it.into())),
             BySuite::Daead(cipher) => cipher.part_sealer(context, header).map(|it| Parts::Daead(it.into())),

@@ -183,3 +183,24 @@ def test_bad_arguments_leave_the_file_alone(cipher, tmp_path):
         assert file.read() == b"precious"
     with pytest.raises(ValueError, match="closed"):
         file.read()
+
+
+@pytest.mark.parametrize("mode", ["wb", "wt"])
+def test_a_block_that_raises_the_handled_exception_again(cipher, tmp_path, mode):
+    with pytest.raises(KeyError):
+        try:
+            raise KeyError
+        except KeyError:
+            with cipher.open(tmp_path / "out", mode):
+                raise
+    with pytest.raises(Truncated):
+        cipher.decrypt((tmp_path / "out").read_bytes())
+
+
+def test_a_close_that_abandons_says_so(cipher):
+    file = cipher.open(io.BytesIO(), "wb")
+    try:
+        raise KeyError
+    except KeyError:
+        with pytest.warns(UserWarning, match="truncated"):
+            file.close()

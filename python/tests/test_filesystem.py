@@ -94,3 +94,34 @@ def test_one_column_of_ten_fetches_under_a_quarter(key_file, s3, monkeypatch):
     share = sum(fetched) / s3fs.S3FileSystem(**s3).size("bucket/ten.parquet")
     print(f"{share:.1%} in {len(fetched)} requests")
     assert 0.09 < share < 0.25
+
+
+def test_a_missing_key_file_is_no_empty_folder(tmp_path):
+    (tmp_path / "file").write_bytes(bytes(100))
+    fs = fsspec.filesystem("masked", key_file=KEY.hex())
+    with pytest.raises(ValueError, match="cannot read the key file") as refusal:
+        fs.mv(str(tmp_path), f"{tmp_path}-moved", recursive=True)
+    assert (tmp_path / "file").exists() and KEY.hex() not in str(refusal.value)
+
+
+@pytest.mark.parametrize("inner", ["dir", "memory"])
+def test_other_inner_file_systems(inner, key_file, tmp_path):
+    options = {"path": str(tmp_path), "target_protocol": "file"} if inner == "dir" else {}
+    fs = fsspec.filesystem("masked", key_file=key_file, target_protocol=inner, target_options=options)
+    fs.pipe_file("data", pattern(100_000))
+    with fs.open("data") as first, fs.open("data") as second:
+        assert first.read(CHUNK_LEN) + first.read() == second.read() == pattern(100_000)
+
+
+def test_what_cannot_be_finished_leaves_the_old_file(key_file, tmp_path):
+    fs, path = fsspec.filesystem("masked", key_file=key_file), str(tmp_path / "file")
+    with fs.transaction:
+        fs.pipe_file(path, b"precious")
+    with pytest.raises(ValueError, match="compress"):
+        fs.open(path, "wb", compression="gzip")
+    with pytest.raises(LookupError):
+        fs.open(path, "wt", encoding="no such")
+    with pytest.raises(OSError, match="not finished"), fs.transaction:
+        file = fs.open(path, "wb")
+    assert fs.cat_file(path) == b"precious"
+    file.__exit__(KeyError, None, None)

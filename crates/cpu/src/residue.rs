@@ -35,7 +35,7 @@ fn clear_stack(bytes: usize) {
     )
 }
 
-/// Runs `body`, and then clears the vector registers and the `stack` bytes that its frames used.
+/// Runs `body`, and then clears the vector registers and the `stack` bytes that its frames used, up to 24 KiB.
 ///
 /// Rust has no placement syntax, so a key is copied from frame to frame as it is put together. Those frames all lie
 /// below this one. The last copy goes straight to the caller's slot, and only then does the guard's drop run.

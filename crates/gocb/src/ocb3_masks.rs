@@ -13,7 +13,7 @@ use aes_kernels::{
 };
 use masking::{Be128, Double, gray};
 
-/// The steps between runs that are in the table: seven of every eight. The others take a product, which keeps a key small.
+/// These steps between runs serve seven crossings of eight. The others take a product, which keeps a key small.
 const TABULATED: usize = 3;
 
 /// The nonce's last six bits, "bottom", choose a shift of the stretch and do not go through the cipher (section 4.2).

@@ -14,7 +14,8 @@ pub trait Group {
     fn fingerprint(element: &Self::Element) -> u64;
 }
 
-/// The logarithm of `element` to `base`, modulo the product of `primes`, each of which divides the order of `base`.
+/// The logarithm of `element` to `base`, modulo the product of `primes`, for each of which `base` projects to
+/// another element than one.
 ///
 /// The logarithm in a prime's subgroup is the one sought, modulo that prime.
 pub fn logarithm<G: Group>(

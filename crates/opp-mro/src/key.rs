@@ -83,6 +83,12 @@ impl Keyed for Key {
         TAG_LEN
     }
 
+    /// Only OPP has a shorter tag than this, and its shell cuts that.
+    #[inline(always)]
+    fn left_tau(&self, block: &[u8; BLOCK_LEN]) -> Tag {
+        crate::plain::blocks::left(block)
+    }
+
     #[inline(always)]
     fn permute(&self, block: &mut [u8; BLOCK_LEN]) {
         blake2b::permute::<FORWARD>(self.p.rounds, block);

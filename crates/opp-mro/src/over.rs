@@ -16,7 +16,7 @@ use mode::{Chunk, SecretKey, StackUse};
 /// one key serves one mode and one instance.
 ///
 /// The permutation must take constant time. One without round constants has invariant sets, which the masks must avoid:
-/// see [`Permutation`].
+/// see [`Permutation`]. A drop clears 4 KiB and 16 blocks of stack, so one that goes deeper must clear its own.
 ///
 /// ```
 /// use opp_mro::aead::{Aead, KeyInit, consts::{U16, U32}};
@@ -170,6 +170,11 @@ impl<I: Instance> Keyed for InstanceKey<I> {
     }
 
     #[inline(always)]
+    fn left_tau(&self, block: &I::Block) -> I::Block {
+        crate::plain::blocks::ends(&block.as_ref()[..self.tag_len()], [])
+    }
+
+    #[inline(always)]
     fn permute(&self, block: &mut I::Block) {
         self.permutation.permute(block);
     }
@@ -204,7 +209,7 @@ macro_rules! mode_over {
 
         impl<I: Instance $(+ $inverse)?> Clone for $name<I> {
             fn clone(&self) -> Self {
-                Self(self.0.clone())
+                mode::without_residue(InstanceKey::<I>::STACK, || Self(self.0.clone()))
             }
         }
 

@@ -33,7 +33,7 @@ pub mod hazmat {
     pub use mode::unverified::*;
 }
 
-/// The back end that SHA-256 gets on this CPU: `"sha-ni"`, `"armv8-sha2"` or `"portable"`.
+/// The back end that SHA-256 gets on this CPU: `"sha-ni"`, `"avx2"`, `"armv8-sha2"` or `"portable"`.
 pub fn backend() -> &'static str {
     backend::best_sha256().name()
 }

@@ -25,8 +25,7 @@ fn main() {
             println!("{} {value}", stringify!($type));
         )+};
     }
-    print_each!(Aes128Ocb3 Aes256Ocb3 Aes128Gocb1 Aes128Gocb2 Aes128Paead1 Aes128Paead2 Aes128Dae Aes128Daead);
-    print_each!(Opp6 Mro6 Mrs6 Mrso6 PomdSha256 PomdSha512 Lae1 Lae2 Lae3);
+    print_each!(Aes128Ocb3 Aes128Gocb2 Aes128Paead1 Aes128Daead Opp6 Mro6 Mrs6 PomdSha256 PomdSha512 Lae1 Lae2 Lae3);
 }
 
 /// The time to seal one message: the least of several samples, since noise only adds.

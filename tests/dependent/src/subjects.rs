@@ -126,12 +126,12 @@ macro_rules! list {
 
 pub fn subjects() -> Vec<Subject> {
     let mut subjects = list! {
-        opp_mro, opp_mro::backend, [message batch pieces incremental read cloned]: Opp4, Opp6;
+        opp_mro, opp_mro::backend, [message batch pieces unverified read cloned]: Opp4, Opp6;
         opp_mro, opp_mro::backend, [message batch pieces]: Mro4, Mro6, Mrs4, Mrs6, Mrso4, Mrso6;
         opp_mro, opp_mro::backend, [mac]: Mro4Mac, Mro6Mac, Mrs4Mac, Mrs6Mac;
         opp_mro, plain, [message batch pieces incremental]: OppOver<OwnInstance>;
-        opp_mro, plain, [message pieces]: MroOver<OwnInstance>, MrsOver<OwnInstance>, MrsoOver<OwnInstance>;
-        gocb, gocb::backend, [message batch pieces incremental read cloned]:
+        opp_mro, plain, [message pieces cloned]: MroOver<OwnInstance>, MrsOver<OwnInstance>, MrsoOver<OwnInstance>;
+        gocb, gocb::backend, [message batch pieces unverified read cloned]:
             Aes128Ocb3, Aes192Ocb3, Aes256Ocb3, Aes128Gocb1, Aes192Gocb1, Aes256Gocb1, Aes128Gocb2, Aes192Gocb2, Aes256Gocb2;
         pae, pae::backend, [message batch pieces incremental headers]:
             Aes128Paead1, Aes192Paead1, Aes256Paead1, Aes128Paead2, Aes192Paead2, Aes256Paead2;
@@ -139,8 +139,8 @@ pub fn subjects() -> Vec<Subject> {
         pae, pae::backend, [strings]: Aes128VectorPauth, Aes192VectorPauth, Aes256VectorPauth;
         dae, dae::backend, [message batch pieces]: Aes128Dae, Aes192Dae, Aes256Dae;
         dae, dae::backend, [message batch pieces headers]: Aes128Daead, Aes192Daead, Aes256Daead;
-        pomd, pomd::backend, [message batch pieces incremental]: PomdSha256;
-        pomd, pomd::backend_sha512, [message batch pieces incremental]: PomdSha512;
+        pomd, pomd::backend, [message batch pieces unverified]: PomdSha256;
+        pomd, pomd::backend_sha512, [message batch pieces unverified]: PomdSha512;
         lae_spring, lae_spring::backend, [message batch pieces incremental cloned]: Lae1, Lae2, Lae3;
         lae_spring, lae_spring::backend, [kept_mac]: Lae1Mac;
         chunked, gocb::backend, [chunk record streams]: ChunkedAes128Ocb3, ChunkedAes256Ocb3;
@@ -214,7 +214,7 @@ fn spring(key: &[u8], case: &mut Case) {
     let (few, rest) = blocks.split_at_mut(blocks.len().min(9));
     spring.evaluate_each(few);
     spring.evaluate_counter(&[1; 12], 77, rest).unwrap();
-    case.publish(0, &spring.evaluate(key.first_chunk().unwrap()));
+    ways::publish(&mut case.tags, 0, &spring.evaluate(key.first_chunk().unwrap()));
 }
 
 /// Its salts are the system's, so all that it seals is published.

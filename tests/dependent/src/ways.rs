@@ -8,7 +8,10 @@ use masked_aead::{
     },
     batch::{Batch, Packet},
     chunked::{CHUNK_LEN, Chunked, HEADER_LEN, MisuseResistant, Payload, Suite},
-    opp_mro::staged::{Incremental, Start},
+    opp_mro::{
+        hazmat::Unverified,
+        staged::{Incremental, Start},
+    },
     pae::{
         Mac, VectorMac,
         digest::{FixedOutput, FixedOutputReset, MacMarker},
@@ -26,48 +29,58 @@ pub struct Case {
     /// Which of its subject's ways.
     pub way: usize,
     pub message: Vec<u8>,
+    pub header: Vec<u8>,
+    /// What a bad tag differs by. Where that is must be as secret as the right tag.
+    pub damage: [u8; SHORTEST_TAG],
     pub sealed: Vec<u8>,
-    opened: Vec<u8>,
+    pub(crate) opened: Vec<u8>,
     /// And whatever else is public.
     pub tags: Vec<u8>,
 }
 
 const PACKETS: usize = 11;
+const SHORTEST_TAG: usize = 15;
 const LONGEST_TAG: usize = 64;
 
 impl Case {
     pub fn new(way: usize, message: Vec<u8>) -> Self {
         let room = vec![0; message.len()];
-        Self { way, message, sealed: room.clone(), opened: room, tags: vec![0; 2 * PACKETS * LONGEST_TAG] }
-    }
-
-    pub(crate) fn publish(&mut self, slot: usize, bytes: &[u8]) {
-        self.tags[slot * LONGEST_TAG..][..bytes.len()].copy_from_slice(bytes);
-    }
-
-    pub(crate) fn sealing(&mut self) -> InOutBuf<'_, '_, u8> {
-        InOutBuf::new(&self.message, &mut self.sealed).unwrap()
-    }
-
-    pub(crate) fn opening(&mut self) -> InOutBuf<'_, '_, u8> {
-        InOutBuf::new(&self.sealed, &mut self.opened).unwrap()
+        let header = vec![0x5a; header_len(message.len())];
+        let tags = vec![0; 2 * PACKETS * LONGEST_TAG];
+        Self { way, message, header, damage: [1; _], sealed: room.clone(), opened: room, tags }
     }
 }
 
-/// It grows with the message. DAE has neither a nonce nor associated data.
-pub fn header<S: Batch>(message_len: usize) -> &'static [u8] {
-    static HEADER: [u8; 2400] = [0x5a; _];
-    if size_of::<Nonce<S>>() == 0 { b"" } else { &HEADER[..HEADER.len().min(13 + message_len / 2)] }
+pub(crate) fn publish(tags: &mut [u8], slot: usize, bytes: &[u8]) {
+    tags[slot * LONGEST_TAG..][..bytes.len()].copy_from_slice(bytes);
+}
+
+pub(crate) fn buffer<'a>(input: &'a [u8], output: &'a mut [u8]) -> InOutBuf<'a, 'a, u8> {
+    InOutBuf::new(input, output).unwrap()
+}
+
+fn spoil(tag: &mut [u8], damage: &[u8]) {
+    tag.iter_mut().zip(damage).for_each(|(byte, damage)| *byte ^= damage);
+}
+
+fn header_len(message_len: usize) -> usize {
+    (13 + message_len / 2).min(2400)
+}
+
+/// DAE has neither a nonce nor associated data.
+fn header<S: Batch>(header: &[u8]) -> &[u8] {
+    if size_of::<Nonce<S>>() == 0 { b"" } else { header }
 }
 
 /// Seals, and opens with a good tag and with a bad one.
 pub fn message<S: Batch>(cipher: &S, case: &mut Case) {
-    let (nonce, header) = (Nonce::<S>::default(), header::<S>(case.message.len()));
-    let mut tag = cipher.encrypt_inout_detached(&nonce, header, case.sealing()).unwrap();
-    case.publish(0, &tag);
-    cipher.decrypt_inout_detached(&nonce, header, case.opening(), &tag).unwrap();
-    tag[0] ^= 1;
-    case.publish(1, &tag);
+    let (nonce, header) = (Nonce::<S>::default(), header::<S>(&case.header));
+    let mut tag =
+        cipher.encrypt_inout_detached(&nonce, header, buffer(&case.message, &mut case.sealed)).unwrap();
+    publish(&mut case.tags, 0, &tag);
+    cipher.decrypt_inout_detached(&nonce, header, buffer(&case.sealed, &mut case.opened), &tag).unwrap();
+    spoil(&mut tag, &case.damage);
+    publish(&mut case.tags, 1, &tag);
     cipher.decrypt_inout_detached(&nonce, header, case.sealed.as_mut_slice().into(), &tag).unwrap_err();
 }
 
@@ -77,7 +90,7 @@ pub fn batch<S: Batch>(cipher: &S, case: &mut Case) {
     let mut rest = &mut case.opened[..];
     let mut packets: [_; PACKETS] = array::from_fn(|_| {
         let buffer = rest.split_off_mut(..rest.len() / 4).unwrap();
-        let associated_data = header::<S>(buffer.len());
+        let associated_data = header::<S>(&case.header[..header_len(buffer.len())]);
         Packet {
             nonce: Nonce::<S>::default(),
             associated_data,
@@ -91,7 +104,7 @@ pub fn batch<S: Batch>(cipher: &S, case: &mut Case) {
         sealed.write_all(packet.buffer.get_in()).unwrap();
         slot[..packet.tag.len()].copy_from_slice(&packet.tag);
     }
-    packets[1].tag[0] ^= 1;
+    spoil(&mut packets[1].tag, &case.damage);
     case.tags[PACKETS * LONGEST_TAG..][..size_of::<Tag<S>>()].copy_from_slice(&packets[1].tag);
     let mut verdicts = [Ok(()); PACKETS];
     cipher.decrypt_batch(&mut packets, &mut verdicts).unwrap_err();
@@ -100,13 +113,17 @@ pub fn batch<S: Batch>(cipher: &S, case: &mut Case) {
 
 /// With the associated data in pieces.
 pub fn pieces<S: Batch + Start>(cipher: &S, case: &mut Case) {
-    let (nonce, header) = (Nonce::<S>::default(), header::<S>(case.message.len()));
+    let (nonce, header) = (Nonce::<S>::default(), header::<S>(&case.header));
     let pieces = <[_; 2]>::from(header.split_at(header.len() / 3));
-    let mut tag = cipher.start_with_pieces(&nonce, &pieces).unwrap().encrypt(case.sealing()).unwrap();
-    case.publish(0, &tag);
-    cipher.start(&nonce, header).unwrap().decrypt(case.opening(), &tag).unwrap();
-    tag[0] ^= 1;
-    case.publish(1, &tag);
+    let mut tag = cipher
+        .start_with_pieces(&nonce, &pieces)
+        .unwrap()
+        .encrypt(buffer(&case.message, &mut case.sealed))
+        .unwrap();
+    publish(&mut case.tags, 0, &tag);
+    cipher.start(&nonce, header).unwrap().decrypt(buffer(&case.sealed, &mut case.opened), &tag).unwrap();
+    spoil(&mut tag, &case.damage);
+    publish(&mut case.tags, 1, &tag);
     cipher.start(&nonce, header).unwrap().decrypt(case.sealed.as_mut_slice().into(), &tag).unwrap_err();
 }
 
@@ -116,7 +133,7 @@ pub fn cloned<S: Batch + Clone>(cipher: &S, case: &mut Case) {
 
 /// With the message in pieces.
 pub fn incremental<S: Batch + Incremental>(cipher: &S, case: &mut Case) {
-    let header = header::<S>(case.message.len());
+    let header = header::<S>(&case.header);
     let mut encryptor = cipher.start(&Default::default(), header).unwrap().encryptor();
     let mut done = 0;
     for piece in <[_; 2]>::from(case.message.split_at(case.message.len() / 3)) {
@@ -124,7 +141,15 @@ pub fn incremental<S: Batch + Incremental>(cipher: &S, case: &mut Case) {
     }
     let (tail, tag) = encryptor.finish();
     case.sealed[done..].copy_from_slice(&tail);
-    case.publish(0, &tag);
+    publish(&mut case.tags, 0, &tag);
+}
+
+/// The same, and then opening in pieces.
+pub fn unverified<S: Batch + Unverified>(cipher: &S, case: &mut Case) {
+    incremental(cipher, case);
+    let mut decryptor = cipher.start(&Default::default(), &case.header).unwrap().unverified_decryptor();
+    decryptor.update(&case.sealed, &mut case.opened).unwrap();
+    assert!(decryptor.finish(case.tags[..size_of::<Tag<S>>()].try_into().unwrap()).is_ok());
 }
 
 /// A random read, far into a long message.
@@ -142,9 +167,22 @@ pub(crate) use read;
 macro_rules! headers {
     ($cipher:ident, $case:ident) => {{
         let headers: [&[u8]; 3] = [b"one", b"", &[7; 700]];
-        let tag = $cipher.encrypt_with_headers(&Default::default(), &headers, $case.sealing()).unwrap();
-        $case.publish(0, &tag);
-        $cipher.decrypt_with_headers(&Default::default(), &headers, $case.opening(), &tag).unwrap();
+        let tag = $cipher
+            .encrypt_with_headers(
+                &Default::default(),
+                &headers,
+                ways::buffer(&$case.message, &mut $case.sealed),
+            )
+            .unwrap();
+        ways::publish(&mut $case.tags, 0, &tag);
+        $cipher
+            .decrypt_with_headers(
+                &Default::default(),
+                &headers,
+                ways::buffer(&$case.sealed, &mut $case.opened),
+                &tag,
+            )
+            .unwrap();
     }};
 }
 pub(crate) use headers;
@@ -155,10 +193,10 @@ pub fn mac<M: Mac + Clone>(mac: &M, case: &mut Case) {
         mac.clone().chain_update(&message[..message.len() / 3]).chain_update(&message[message.len() / 3..])
     };
     let mut tag = fed(&case.message).finalize().into_bytes();
-    case.publish(0, &tag);
+    publish(&mut case.tags, 0, &tag);
     fed(&case.message).verify(&tag).unwrap();
-    tag[0] ^= 1;
-    case.publish(1, &tag);
+    spoil(&mut tag, &case.damage);
+    publish(&mut case.tags, 1, &tag);
     fed(&case.message).verify(&tag).unwrap_err();
 }
 
@@ -167,9 +205,9 @@ pub fn kept_mac<M: Mac + FixedOutputReset + Clone>(mac: &M, case: &mut Case) {
     let mut mac = mac.clone();
     Mac::update(&mut mac, &case.message);
     let mut tag = mac.finalize_reset().into_bytes();
-    case.publish(0, &tag);
-    tag[0] ^= 1;
-    case.publish(1, &tag);
+    publish(&mut case.tags, 0, &tag);
+    spoil(&mut tag, &case.damage);
+    publish(&mut case.tags, 1, &tag);
     Mac::update(&mut mac, &case.message);
     mac.verify_reset(&tag).unwrap_err();
 }
@@ -182,7 +220,7 @@ where
     for string in [&case.message[..], b"", &case.message[..case.message.len() / 3]] {
         mac.push(string).unwrap();
     }
-    case.publish(0, &mac.finalize().into_bytes());
+    publish(&mut case.tags, 0, &mac.finalize().into_bytes());
 }
 
 /// The same salt each time.
@@ -212,9 +250,9 @@ pub fn chunk<S: Suite>(cipher: &Chunked<S>, case: &mut Case) {
     let len = case.message.len().min(CHUNK_LEN / 8);
     let mut sealer = cipher.sealer_with_rng(b"", &mut Salt);
     let sealer = sealer.as_mut().unwrap();
-    let tag = sealer.seal_chunk(case.sealing().split_at(len).0).unwrap();
-    case.publish(0, &tag);
-    case.publish(1, sealer.header());
+    let tag = sealer.seal_chunk(buffer(&case.message, &mut case.sealed).split_at(len).0).unwrap();
+    publish(&mut case.tags, 0, &tag);
+    publish(&mut case.tags, 1, sealer.header());
 
     let mut room = [0; CHUNK_LEN / 8 + LONGEST_TAG];
     let mut opener = cipher.opener(b"", sealer.header());
@@ -243,7 +281,7 @@ pub fn streams<S: Suite>(cipher: &Chunked<S>, case: &mut Case) {
 
 pub fn parts<S: MisuseResistant>(cipher: &Chunked<S>, case: &mut Case) {
     let header: [u8; HEADER_LEN] = *cipher.sealer_with_rng(b"", &mut Salt).as_ref().unwrap().header();
-    case.publish(0, &header);
+    publish(&mut case.tags, 0, &header);
     case.sealed =
         cipher.part_sealer(b"", &header).as_ref().unwrap().seal_last_part(0, &case.message).unwrap();
 }

@@ -1,7 +1,7 @@
 //! Whether an LFSR gives every tweak its own mask ("Tweak spaces" in the specification).
 //!
 //! Two tweaks share a mask only if x^i (x + 1)^j (x² + x + 1)^k = 1 for their differences. With l1 and l2 the logarithms
-//! of those two factors, i + j·l1 + k·l2 is then 0 modulo the order of x, and so modulo any Q that divides it.
+//! of those two factors in the subgroup of a prime order q, i + j·l1 + k·l2 is then 0 modulo q. Q is a product of such.
 
 use super::{Feedback, Lfsr, Word};
 use crate::{

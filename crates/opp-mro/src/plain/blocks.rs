@@ -64,7 +64,7 @@ pub fn take_whole<'i, 'o>(buffer: &mut Buf<'i, 'o>, len: usize) -> Option<Buf<'i
     if buffer.len() >= len { Some(take(buffer, len)) } else { None }
 }
 
-/// |H| ‖ |M|.
+/// |H| ‖ |M|, in bytes and not bits, as the authors' code has them.
 #[derive(Clone, Copy, Default)]
 pub struct Lengths {
     pub header: u64,

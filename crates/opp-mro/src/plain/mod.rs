@@ -4,7 +4,7 @@
 //! to Authenticated Encryption*. "Line" means a line of the algorithm that a function names. The paper counts bits, and
 //! the code bytes. `docs/spec/opp-mro.md` fixes what the paper leaves open, and each departure is marked where it is.
 //!
-//! A message is worked on in its buffer, so the lines that only collect or return blocks (C ← ε, C ← C ‖ C_i) have no
+//! A message is worked on in its buffer, so the lines that only start or return an output, such as C ← ε, have no
 //! code. Each function over a string can be called again with more of it, as long as all before were whole blocks.
 //! The last line of each 𝓓, which compares the tags, is `mode::verdict` for every scheme of the workspace.
 
@@ -33,6 +33,8 @@ pub trait Keyed {
     fn parameters(&self) -> &[u8];
     /// τ.
     fn tag_len(&self) -> usize;
+    /// left_τ(`block`). It must copy no more, since the rest of a sponge's state gives away the key.
+    fn left_tau(&self, block: &Self::Block) -> Self::Tag;
     /// P.
     fn permute(&self, block: &mut Self::Block);
 }

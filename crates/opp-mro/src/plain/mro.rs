@@ -58,7 +58,7 @@ pub fn abs_lengths<K: Keyed>(key: &K, first_mask: &K::Mask, sum: &K::Block, leng
     let mut block: K::Block = ends(&[], [&lengths.bytes()]);
     xor(&mut block, sum.as_ref());
     mem::encrypt(key, &first_mask.beta().beta(), &mut block);
-    left(block.as_ref())
+    key.left_tau(&block)
 }
 
 /// δ(0, 0, 1), the one mask of MROEnc and MRODec.

@@ -5,7 +5,7 @@
 
 use super::{
     Keyed,
-    blocks::{Lengths, add_stream, ends, left, take_whole, xor},
+    blocks::{Lengths, add_stream, ends, take_whole, xor},
 };
 use mode::{Buf, Chunk, Direction, Job};
 
@@ -55,6 +55,7 @@ pub fn abs<K: Keyed>(key: &K, mut s: K::Block, header: &[u8], message: &[u8]) ->
     absorb(key, &mut s, header);
     // Line 3.
     absorb(key, &mut s, message);
+    // Line 4 was the last P of `absorb`, or of `start` if both strings are empty.
     abs_lengths(key, &mut s, Lengths::of(header, message))
 }
 
@@ -80,7 +81,7 @@ pub fn abs_lengths<K: Keyed>(key: &K, s: &mut K::Block, lengths: Lengths) -> K::
     // Line 6.
     key.permute(s);
     // Lines 7 and 8.
-    left(s.as_ref())
+    key.left_tau(s)
 }
 
 /// MRSEnc and MRSDec.
@@ -107,7 +108,7 @@ pub fn duplex<K: Keyed>(key: &K, direction: Direction, s: &mut K::Block, mut buf
         s.as_mut()[..rate].copy_from_slice(place.get_in());
         add_stream(&mut stream, place);
     }
-    // Lines 4 and 11: the last block is padded, and cut again.
+    // Lines 4 and 11, around lines 6 to 8: the last block is padded, and cut again.
     if !buffer.is_empty() {
         key.permute(s);
         add_stream(s, buffer);

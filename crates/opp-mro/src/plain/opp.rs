@@ -106,5 +106,5 @@ pub fn abs_checksum<K: Keyed>(key: &K, header: &RunOf<K>, message: &RunOf<K>) ->
     let mut block = message.sum;
     mem::encrypt(key, &mask, &mut block);
     xor(&mut block, header.sum.as_ref());
-    left(block.as_ref())
+    key.left_tau(&block)
 }

@@ -119,23 +119,25 @@ pub fn compress<W: ShaWords>(token: W::Token, key: &[u8], chain: [W; 8], input: 
     });
 
     let mut state = chain;
-    for sixteen_rounds in 0..W::VARIANT.rounds / 16 {
-        if sixteen_rounds > 0 {
-            unroll!(16, |t| {
-                let sigmas = small_sigma(w[(t + 1) % 16], 0).add(small_sigma(w[(t + 14) % 16], 1));
-                w[t] = w[t].add(w[(t + 9) % 16]).add(sigmas);
-            });
-        }
+    let last_sixteen = W::VARIANT.rounds - 16;
+    for first in (0..last_sixteen).step_by(16) {
+        // Each round is followed by the word for 16 rounds on, which fills the gaps in the rounds' own chain.
         unroll!(16, |t| {
-            let round = 16 * sixteen_rounds + t;
-            let constant = if W::WORD_LEN == 4 { SHA256[round].into() } else { SHA512[round] };
-            state = one_round(state, w[t].add(W::splat(token, constant)));
+            state = one_round(state, w[t].add(constant(token, first + t)));
+            let sigmas = small_sigma(w[(t + 1) % 16], 0).add(small_sigma(w[(t + 14) % 16], 1));
+            w[t] = w[t].add(w[(t + 9) % 16]).add(sigmas);
         });
     }
+    unroll!(16, |t| state = one_round(state, w[t].add(constant(token, last_sixteen + t))));
     unroll!(8, |index| {
         state[index] = state[index].add(chain[index]);
     });
     state
+}
+
+#[inline(always)]
+fn constant<W: ShaWords>(token: W::Token, round: usize) -> W {
+    W::splat(token, if W::WORD_LEN == 4 { SHA256[round].into() } else { SHA512[round] })
 }
 
 #[inline(always)]

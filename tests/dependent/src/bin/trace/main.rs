@@ -18,27 +18,43 @@ use tracer::{Fault, Tracer};
 /// Part of a block, a few blocks, and more than the widest stride. Kernels are chosen by length.
 const LENGTHS: [usize; 3] = [5, 300, 4500];
 
-/// Each gives the key and the message.
-const SECRETS: [fn(usize) -> Vec<u8>; 4] =
-    [|len| scrambled(len, 1), |len| vec![0; len], |len| vec![0xff; len], |len| scrambled(len, 2)];
+/// A branch on a bit of a derived value goes unseen if all secrets agree on that bit. So the shortest length gets many.
+const FEW_SECRETS: u8 = 4;
+const MANY_SECRETS: u8 = 32;
 
-/// Returns the instructions in one trace.
+/// Secret `number`, for one of the inputs. In the second and third, each input is all zeros or all ones.
+fn fill(bytes: &mut [u8], number: u8, input: u8) {
+    match number {
+        1 | 2 => bytes.fill(if (number + input).is_multiple_of(2) { 0 } else { 0xff }),
+        _ => bytes.copy_from_slice(&scrambled(bytes.len(), 3 * number + input)),
+    }
+}
+
+/// Returns the instructions in the long trace.
 fn check(tracer: &mut Tracer, subject: &Subject) -> Result<usize, Fault> {
-    // The allocator's own path changes from one run to the next.
-    let ways = (0..subject.ways.len()).filter(|&way| !subject.allocates(way));
-    // LAE takes forty times as many instructions for a byte, and has no long stride.
-    let is_slow = is_quick() && subject.name.starts_with("Lae");
-    let lengths = if is_slow { &LENGTHS[..2] } else { &LENGTHS };
-    let mut cases =
-        Vec::from_iter(ways.flat_map(|way| lengths.iter().map(move |&len| Case::new(way, vec![0; len]))));
+    // LAE takes forty times as many instructions for a byte, and a million for a key. It has no long stride.
+    let is_slow = subject.name.starts_with("Lae") || subject.name == "Spring";
+    if !is_slow {
+        compare(tracer, subject, &LENGTHS[..1], MANY_SECRETS)?;
+    }
+    let lengths = if is_slow && is_quick() { &LENGTHS[..2] } else { &LENGTHS };
+    compare(tracer, subject, lengths, FEW_SECRETS - u8::from(is_quick()))
+}
+
+fn compare(tracer: &mut Tracer, subject: &Subject, lengths: &[usize], secrets: u8) -> Result<usize, Fault> {
+    let cases =
+        traced_ways(subject).flat_map(|way| lengths.iter().map(move |&len| Case::new(way, vec![0; len])));
     // Both stay at their addresses.
+    let mut cases = Vec::from_iter(cases);
     let mut key = [0; KEY_LEN];
     let mut first = None;
-    for secret in &SECRETS[..if is_quick() { 3 } else { 4 }] {
-        key.copy_from_slice(&secret(KEY_LEN));
+    for number in 0..secrets {
+        fill(&mut key, number, 0);
         for case in &mut cases {
-            let len = case.message.len();
-            case.message.copy_from_slice(&secret(len));
+            fill(&mut case.message, number, 1);
+            fill(&mut case.header, number, 2);
+            case.damage.fill(0);
+            case.damage[7 * usize::from(number) % case.damage.len()] = 1;
         }
         // This also gets the detection of the CPU done, which happens once.
         let mut untraced = cases.clone();
@@ -53,8 +69,13 @@ fn check(tracer: &mut Tracer, subject: &Subject) -> Result<usize, Fault> {
     Ok(first.expect("there are secrets").instructions)
 }
 
+/// The allocator's own path changes from one run to the next.
+fn traced_ways(subject: &Subject) -> impl Iterator<Item = usize> {
+    (0..subject.ways.len()).filter(|&way| !subject.allocates(way))
+}
+
 /// Faults that must be found, each with a part of its report.
-fn controls() -> [(Subject, &'static str); 3] {
+fn controls() -> [(Subject, &'static str); 4] {
     let planted = |name, run| Subject::of_one_way(name, "fault", || "portable", run);
     let branch: fn(&[u8], &mut Case) = |key, _| {
         if key[0] & 1 == 1 {
@@ -63,7 +84,10 @@ fn controls() -> [(Subject, &'static str); 3] {
     };
     let index: fn(&[u8], &mut Case) = |key, _| _ = black_box(black_box(&[0u8; 256])[usize::from(key[0])]);
     let division: fn(&[u8], &mut Case) = |key, _| _ = black_box(1000 / black_box(u32::from(key[0]) + 1));
+    let early_exit: fn(&[u8], &mut Case) =
+        |_, case| _ = black_box(case.damage.iter().all(|&byte| black_box(byte) == 0));
     [
+        (planted("a comparison that stops early", early_exit), "branch"),
         (planted("a secret branch", branch), "branch"),
         (planted("a secret index", index), "address"),
         (planted("a secret divisor", division), "refused"),
@@ -80,7 +104,9 @@ fn main() -> ExitCode {
     }
 
     let mut is_sound = true;
-    for subject in subjects().into_iter().filter(|subject| !subject.is_skipped()) {
+    for subject in
+        subjects().into_iter().filter(|subject| !subject.is_skipped() && traced_ways(subject).count() > 0)
+    {
         // Only OPP's family asks for the latency.
         let is_of_opp = ["Opp", "Mr", "opp_mro"].iter().any(|start| subject.name.starts_with(start));
         for (tier, backend) in subject.backends() {

@@ -42,7 +42,7 @@ impl Stretch {
             };
             let instruction = Decoder::with_ip(64, bytes, stretch.end, 0).decode();
             if is_refused(&instruction) {
-                return Err(format!("{:?}", instruction.mnemonic()));
+                return Err(name(&instruction));
             }
 
             let info = factory.info(&instruction);
@@ -51,6 +51,11 @@ impl Stretch {
             let count = if instruction.is_string_instruction() { Register::RCX } else { Register::None };
             let needed =
                 accesses.flat_map(|memory| [memory.base(), memory.index(), instruction.op_mask(), count]);
+            // A prefetch counts as no access.
+            let prefetched = [instruction.memory_base(), instruction.memory_index()];
+            let needed = needed.chain(
+                prefetched.into_iter().filter(|it| it.is_gpr() && name(&instruction).contains("prefetch")),
+            );
             let needed =
                 Vec::from_iter(needed.filter(|&it| it != Register::None).map(Register::full_register));
             if needed.iter().any(|register| written.contains(register)) {
@@ -89,16 +94,21 @@ impl Stretch {
     }
 }
 
+fn name(instruction: &Instruction) -> String {
+    format!("{:?}", instruction.mnemonic()).to_lowercase()
+}
+
 /// Instructions whose time or addresses depend on what the trace does not see.
 fn is_refused(instruction: &Instruction) -> bool {
     use Mnemonic::*;
     let has_memory = instruction.op_kinds().any(|kind| kind == OpKind::Memory);
     match instruction.mnemonic() {
-        INVALID | Syscall | Div | Idiv | Divss | Divsd | Vdivss | Vdivsd => true,
+        INVALID | Syscall => true,
+        _ if ["div", "sqrt"].iter().any(|part| name(instruction).contains(part)) => true,
         Maskmovdqu | Vmaskmovdqu | Vmaskmovps | Vmaskmovpd | Vpmaskmovd | Vpmaskmovq => true,
         Bt | Btc | Btr | Bts => has_memory && instruction.op1_kind() == OpKind::Register,
         // These stop where the bytes say.
-        Cmpsb | Scasb => true,
+        Cmpsb | Cmpsw | Cmpsd | Cmpsq | Scasb | Scasw | Scasd | Scasq => true,
         // Gathers and scatters.
         _ => instruction.is_vsib(),
     }
