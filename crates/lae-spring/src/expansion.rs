@@ -5,8 +5,18 @@ use mode::Secret;
 
 /// How far below its caller the filling of a key goes, in an optimised build.
 pub const STACK_OF_FILL: usize = 8 << 10;
-/// The same for one message. The drop that clears it must itself fit the README's 16 KiB.
-pub const STACK_OF_MESSAGE: usize = if cfg!(vectors) { 10 << 10 } else { 14 << 10 };
+
+/// The same for one message. The drop that clears it must itself fit the README's 16 KiB, and on a thread of 128 KiB
+/// there is little more room beside the two copies of `Lae1` that `new_from_slice(..).unwrap()` makes.
+#[inline]
+pub fn stack_of_message() -> usize {
+    match crate::backend::best() {
+        #[cfg(x86_vectors)]
+        cpu::Backend::Avx2(_) => 8 << 10,
+        _ if cfg!(vectors) => 10 << 10,
+        _ => 14 << 10,
+    }
+}
 
 /// An expanded key, read from its start.
 pub enum Source<'a> {
@@ -69,7 +79,7 @@ macro_rules! constructors {
         impl mode::StackUse for $key {
             #[inline]
             fn stack_of_message(&self) -> usize {
-                $crate::expansion::STACK_OF_MESSAGE
+                $crate::expansion::stack_of_message()
             }
         }
 

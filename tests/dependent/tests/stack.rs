@@ -1,5 +1,6 @@
 //! What a release build takes from the stack. Run it with `--release`. A thread that overflows aborts the test.
 
+use cpu::Tier;
 use dependent::{Case, KEY_LEN, Setup, memory::remains_of, subjects};
 use masked_aead::{
     aead::{Aead, KeyInit},
@@ -19,8 +20,11 @@ fn runs_on<S: Aead + KeyInit>(stack: usize) {
         }
     }
     let by_new: fn() = || round_trip(&S::new(&Default::default()));
-    let from_slice: fn() = || round_trip(&S::new_from_slice(&vec![7; S::key_size()]).unwrap());
-    for body in [by_new, from_slice] {
+    let from_slice: fn() = || round_trip(S::new_from_slice(&vec![7; S::key_size()]).as_ref().unwrap());
+    // This makes a second copy of the key. Beside two of LAE1's, AVX-512's frames do not fit.
+    let unwrapped: fn() =
+        || Tier::Vaes256.limit(|| round_trip(&S::new_from_slice(&vec![7; S::key_size()]).unwrap()));
+    for body in [by_new, from_slice, unwrapped] {
         thread::Builder::new()
             .name(std::any::type_name::<S>().into())
             .stack_size(stack)
