@@ -18,6 +18,11 @@ pub fn clear_vector_registers() {
                 concat!("vpxord xmm", $n, ", xmm", $n, ", xmm", $n)
             };
         }
+        macro_rules! zero_mask {
+            ($n:literal) => {
+                concat!("kxorw k", $n, ", k", $n, ", k", $n)
+            };
+        }
         macro_rules! zero_lower {
             ($n:literal) => {
                 concat!("xorps xmm", $n, ", xmm", $n)
@@ -28,8 +33,10 @@ pub fn clear_vector_registers() {
         if crate::token::has_features!("avx512f", "avx512vl") {
             // SAFETY: the CPU has AVX-512VL, and every register that is written is declared as clobbered.
             unsafe {
-                for_registers!([16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31], zero_upper, "sysv64")
-            };
+                for_registers!([16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31], zero_upper, "sysv64");
+                // SPRING keeps secret bits in these.
+                for_registers!([0 1 2 3 4 5 6 7], zero_mask, "sysv64");
+            }
         }
         // The upper parts of the lower sixteen are zero already: the compiler clears them after any wide code.
         // SAFETY: the target has SSE2, and every register that is written is declared as clobbered.

@@ -103,7 +103,7 @@ impl StackUse for Key {
     fn stack_of_message(&self) -> usize {
         match self.has_sixteen_lanes() {
             _ if cfg!(small_device) => 2 << 10,
-            true => 10 << 10,
+            true => 12 << 10,
             false => 8 << 10,
         }
     }
