@@ -126,8 +126,9 @@ pub(crate) struct MessageKey<S: Suite> {
 
 impl<S: Suite> MessageKey<S> {
     /// The base nonce XOR the chunk's index, as a big-endian integer of the same width.
-    pub fn nonce(&self, index: u64) -> Nonce<S::Aead> {
-        let mut nonce = (*self.base_nonce).clone();
+    #[inline(always)]
+    pub fn nonce(&self, index: u64) -> Secret<Nonce<S::Aead>> {
+        let mut nonce = self.base_nonce.clone();
         let low = nonce.last_chunk_mut().expect("a nonce is wider than an index");
         *low = (u64::from_be_bytes(*low) ^ index).to_be_bytes();
         nonce
