@@ -8,7 +8,7 @@ use crate::{
 use aead::{AeadCore, KeyInit, KeySizeUser, Nonce, array::typenum::Unsigned, consts::U32};
 use core::{fmt, marker::PhantomData};
 use hkdf::Hkdf;
-use mode::{Secret, without_residue};
+use mode::{Secret, SecretKey, StackUse, without_residue};
 use sha2::Sha512;
 use zeroize::ZeroizeOnDrop;
 
@@ -24,8 +24,18 @@ pub(crate) const MOST_MOVES: usize = 3;
 ///
 /// It must be uniformly random, as from `Key::<Self>::generate()`, and never a password.
 pub struct Chunked<S: Suite> {
-    hkdf: Secret<Hkdf<Sha512>>,
+    hkdf: SecretKey<Expander>,
     suite: PhantomData<fn() -> S>,
+}
+
+#[derive(Clone)]
+struct Expander(Hkdf<Sha512>);
+
+/// A message's own key clears the frames below its drop. This is for those of the streams, which lie above.
+impl StackUse for Expander {
+    fn stack_of_message(&self) -> usize {
+        2 << 10
+    }
 }
 
 impl<S: Suite> KeySizeUser for Chunked<S> {
@@ -45,12 +55,12 @@ impl<S: Suite> Chunked<S> {
         let mut padded = Secret::new([0; MAX_KEY_LEN]);
         padded[..key.len()].copy_from_slice(key);
         let hkdf = Hkdf::from_prk(&*padded).expect("the padded key is longer than a hash");
-        Self { hkdf: Secret::new(hkdf), suite: PhantomData }
+        Self { hkdf: SecretKey::new(Expander(hkdf)), suite: PhantomData }
     }
 
     /// HKDF-Expand. The caller clears [`HKDF_STACK`].
     pub(crate) fn expand(&self, info: &[&[u8]], output: &mut [u8]) {
-        self.hkdf.expand_multi_info(info, output).expect("HKDF gives up to 255 hashes");
+        self.hkdf.0.expand_multi_info(info, output).expect("HKDF gives up to 255 hashes");
     }
 
     /// Gives `keep` the key of the message that starts `sealed`, if its commitment is right.
