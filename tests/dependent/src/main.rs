@@ -1,4 +1,5 @@
 //! Prints a figure for each scheme, under the profile that built it: `dependent speed|stack`.
+//! `dependent seal SCHEME LENGTH` only seals one message, for `scripts/arm-estimates` to watch.
 
 use dependent::{Case, KEY_LEN, Setup, memory::remains_of, subjects};
 use masked_aead::{aead::AeadInOut, dae::*, gocb::*, lae_spring::*, opp_mro::*, pae::*, pomd::*};
@@ -20,7 +21,8 @@ fn main() {
             let value = match figure.as_deref() {
                 Some("speed") => nanoseconds::<$type>(),
                 Some("stack") => stack_bytes(stringify!($type)),
-                _ => panic!("say `speed` or `stack`"),
+                Some("seal") => seal_if_named::<$type>(stringify!($type)),
+                _ => panic!("say `speed`, `stack` or `seal`"),
             };
             println!("{} {value}", stringify!($type));
         )+};
@@ -49,6 +51,18 @@ fn nanoseconds<S: AeadInOut + masked_aead::aead::KeyInit>() -> u128 {
     };
     let end = Instant::now() + TURN;
     (0..).take_while(|&done| done == 0 || Instant::now() < end).map(sample).min().expect("there are samples")
+}
+
+/// Returns the bytes that it sealed.
+#[inline(never)]
+fn seal_if_named<S: AeadInOut + masked_aead::aead::KeyInit>(name: &str) -> u128 {
+    if env::args().nth(2).as_deref() != Some(name) {
+        return 0;
+    }
+    let mut message = vec![0; env::args().nth(3).and_then(|len| len.parse().ok()).expect("give a length")];
+    let cipher = S::new(&Default::default());
+    black_box(cipher.encrypt_inout_detached(&Default::default(), &[], (&mut message[..]).into()).unwrap());
+    message.len() as u128
 }
 
 /// For one key and one message.
