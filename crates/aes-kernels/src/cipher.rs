@@ -96,8 +96,8 @@ pub trait Masks<C: Cipher>: Sized {
     type Window;
     /// What a stride's masks are made from: at most a few vectors, or else the masks themselves.
     type Seed: Copy;
-    /// Whether it is the few vectors.
-    const HAS_SMALL_SEED: bool = false;
+    /// Whether it is the few vectors, and far from the masks, so that making it a stride early pays.
+    const SEEDS_EARLY: bool = false;
 
     /// Whether a stride may come next.
     #[inline(always)]
@@ -115,8 +115,31 @@ pub trait Masks<C: Cipher>: Sized {
     /// That stride's masks.
     fn stride(&self, cipher: C, seed: Self::Seed) -> [C::Vector; STRIDE];
 
-    /// The next masks and their number, which is at least 1 and at most the `remaining` blocks. From where a stride may
-    /// come, it is a whole vector for as long as that many remain.
+    /// The same `masks` once more, each XOR `change`. Making them anew, where that is cheap, frees their registers.
+    #[inline(always)]
+    fn again(
+        &self,
+        _: C,
+        _: Self::Seed,
+        masks: [C::Vector; STRIDE],
+        change: C::Vector,
+    ) -> [C::Vector; STRIDE] {
+        add_to_each(masks, change)
+    }
+
+    /// Whether a whole vector may come next. If so, another may follow it.
+    #[inline(always)]
+    fn has_whole_vector(&self) -> bool {
+        true
+    }
+
+    /// That vector.
+    #[inline(always)]
+    fn whole_vector(&mut self, cipher: C) -> C::Vector {
+        self.vector(cipher, C::BLOCKS).0
+    }
+
+    /// The next masks and their number, which is at least 1 and at most the `remaining` blocks.
     fn vector(&mut self, cipher: C, remaining: usize) -> (C::Vector, usize);
 }
 
@@ -124,4 +147,11 @@ pub trait Masks<C: Cipher>: Sized {
 pub trait Powers<C: Cipher>: Masks<C> {
     /// The first mask that has not been taken.
     fn next_mask(&self) -> Block;
+}
+
+/// Each vector XOR `addend`.
+#[inline(always)]
+pub fn add_to_each<V: Copy + BitXor<Output = V>, const N: usize>(mut vectors: [V; N], addend: V) -> [V; N] {
+    cpu::unroll!(N, |index| vectors[index] = vectors[index] ^ addend);
+    vectors
 }

@@ -7,7 +7,7 @@
 //! Numbers start at 1, so the blocks that share a base, 32k to 32k + 31, are out of step with the data by one. A *run*
 //! here is therefore 32k + 1 to 32k + 32, and its last block has a base of its own.
 
-use crate::{BLOCK_LEN, Block, Cipher, Masks, STRIDE, WIDEST};
+use crate::{BLOCK_LEN, Block, Cipher, Masks, STRIDE, WIDEST, add_to_each};
 use cpu::unroll;
 
 /// The low bits of a block's number, which the offsets cover.
@@ -62,12 +62,12 @@ impl Offsets {
     }
 }
 
-/// The bases on each side of the end of a run.
+/// How the bases at the end of a run differ from the run's own.
 pub struct Crossing {
     /// That of the run's last block.
-    pub last: Block,
+    pub to_last: Block,
     /// That of the next run's other blocks.
-    pub next: Block,
+    pub to_next: Block,
 }
 
 /// One such family of masks.
@@ -78,8 +78,8 @@ pub trait Progression {
     /// The base of the run that follows `done` blocks, a multiple of 32.
     fn base<C: Cipher>(&mut self, cipher: C, done: u64) -> Block;
 
-    /// Leaves a run whose base was `base`, and whose last block has the number `done`.
-    fn cross<C: Cipher>(&mut self, cipher: C, base: Block, done: u64) -> Crossing;
+    /// Leaves the run whose last block has the number `done`.
+    fn cross<C: Cipher>(&mut self, cipher: C, done: u64) -> Crossing;
 
     /// Whether base ^ offset is not yet a mask.
     const HASHES: bool = false;
@@ -110,59 +110,65 @@ pub struct Bases<V> {
 }
 
 /// A progression's masks, in sequence.
-pub struct Linear<P> {
+pub struct Linear<C: Cipher, P> {
     progression: P,
     /// The blocks that have had their masks.
     done: u64,
-    /// The run's base, XOR offset(16) in its second half.
-    base: Block,
+    /// The run's base in every place, XOR offset(16) in its second half.
+    base: C::Vector,
 }
 
-impl<P: Progression> Linear<P> {
+impl<C: Cipher, P: Progression> Linear<C, P> {
     /// From block `done` + 1 on.
     #[inline(always)]
-    pub fn new<C: Cipher>(cipher: C, mut progression: P, done: u64) -> Self {
+    pub fn new(cipher: C, mut progression: P, done: u64) -> Self {
         let place = done as usize % RUN;
         let mut base = progression.base(cipher, done - place as u64);
         if place >= HALF {
             base ^= progression.offsets().middle();
         }
-        Self { progression, done, base }
+        Self { progression, done, base: cipher.splat(base) }
     }
 
     /// Moves on by `blocks`, which do not pass the end of a half. Returns the bases of their last vector, which holds
     /// `in_last_vector` of them.
     #[inline(always)]
-    fn advance<C: Cipher>(&mut self, cipher: C, blocks: usize, in_last_vector: usize) -> C::Vector {
+    fn advance(&mut self, cipher: C, blocks: usize, in_last_vector: usize) -> C::Vector {
         let base = self.base;
         self.done += blocks as u64;
         if !self.done.is_multiple_of(HALF as u64) {
-            return cipher.splat(base);
+            return base;
         }
-        let middle = self.progression.offsets().middle();
-        self.base ^= middle;
+        self.base = self.base ^ cipher.splat(self.progression.offsets().middle());
         if !self.done.is_multiple_of(RUN as u64) {
-            return cipher.splat(base);
+            return base;
         }
-        let Crossing { last, next } = self.progression.cross(cipher, self.base, self.done);
-        self.base = next;
-        // The last block has the offset zero, where the table has offset(16).
-        let last = last ^ middle;
-        // `last` in every place, and then `base` again in all places before the last block's.
-        cipher.splat(last) ^ cipher.keep(cipher.splat(last ^ base), in_last_vector - 1)
+        let Crossing { to_last, to_next } = self.progression.cross(cipher, self.done);
+        self.base = self.base ^ cipher.splat(to_next);
+        // Only the last block changes. Its offset is zero: the table's offset(16) cancels the one in `base`.
+        let to_last = cipher.splat(to_last);
+        base ^ to_last ^ cipher.keep(to_last, in_last_vector - 1)
+    }
+
+    /// The next `count` masks, which end with their vector or before.
+    #[inline(always)]
+    fn take(&mut self, cipher: C, count: usize) -> C::Vector {
+        let offsets = self.offsets_at(cipher, self.done as usize);
+        let bases = self.advance(cipher, count, count);
+        self.progression.hash(cipher, [bases ^ offsets], cipher.splat(Block::ZERO))[0]
     }
 
     /// A vector of offsets, from this `place` in a half on.
     #[inline(always)]
-    fn offsets_at<C: Cipher>(&self, cipher: C, place: usize) -> C::Vector {
+    fn offsets_at(&self, cipher: C, place: usize) -> C::Vector {
         cipher.load(self.progression.offsets().0.as_flattened(), place % HALF * BLOCK_LEN)
     }
 }
 
-impl<C: Cipher, P: Progression> Masks<C> for Linear<P> {
+impl<C: Cipher, P: Progression> Masks<C> for Linear<C, P> {
     type Window = ();
     type Seed = Bases<C::Vector>;
-    const HAS_SMALL_SEED: bool = true;
+    const SEEDS_EARLY: bool = P::HASHES;
 
     /// A stride that starts at a multiple of its length is a run, a half, or part of one.
     #[inline(always)]
@@ -180,15 +186,17 @@ impl<C: Cipher, P: Progression> Masks<C> for Linear<P> {
         self.done -= self.done % (STRIDE * C::BLOCKS) as u64;
         let place = self.done as usize % HALF;
 
-        let first = cipher.splat(self.base);
+        let first = self.base;
         if STRIDE * C::BLOCKS > HALF {
             self.advance(cipher, HALF, C::BLOCKS);
         }
-        let second = cipher.splat(self.base);
+        let second = self.base;
         let last = self.advance(cipher, blocks, C::BLOCKS);
 
+        // A hash adds the addend itself, at its end.
         let early = if P::HASHES { cipher.splat(Block::ZERO) } else { addend };
-        Bases { first: first ^ early, second: second ^ early, last: last ^ early, place, addend }
+        let [first, second, last] = add_to_each([first, second, last], early);
+        Bases { first, second, last, place, addend }
     }
 
     #[inline(always)]
@@ -208,12 +216,34 @@ impl<C: Cipher, P: Progression> Masks<C> for Linear<P> {
     }
 
     #[inline(always)]
+    fn again(
+        &self,
+        cipher: C,
+        seed: Self::Seed,
+        masks: [C::Vector; STRIDE],
+        change: C::Vector,
+    ) -> [C::Vector; STRIDE] {
+        if P::HASHES {
+            return add_to_each(masks, change);
+        }
+        let [first, second, last] = add_to_each([seed.first, seed.second, seed.last], change);
+        self.stride(cipher, Bases { first, second, last, ..seed })
+    }
+
+    #[inline(always)]
+    fn has_whole_vector(&self) -> bool {
+        (self.done as usize).is_multiple_of(C::BLOCKS)
+    }
+
+    #[inline(always)]
+    fn whole_vector(&mut self, cipher: C) -> C::Vector {
+        self.take(cipher, C::BLOCKS)
+    }
+
+    #[inline(always)]
     fn vector(&mut self, cipher: C, remaining: usize) -> (C::Vector, usize) {
-        let place = self.done as usize;
         // A vector that starts out of step is cut short, so that the next is in step.
-        let count = remaining.min(C::BLOCKS - place % C::BLOCKS);
-        let bases = self.advance(cipher, count, count);
-        let offsets = self.offsets_at(cipher, place);
-        (self.progression.hash(cipher, [bases ^ offsets], cipher.splat(Block::ZERO))[0], count)
+        let count = remaining.min(C::BLOCKS - self.done as usize % C::BLOCKS);
+        (self.take(cipher, count), count)
     }
 }

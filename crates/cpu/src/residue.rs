@@ -8,7 +8,20 @@ use core::{
     mem::MaybeUninit,
     ops::{Deref, DerefMut},
 };
-use zeroize::zeroize_stack;
+
+/// Zeroes `BYTES` below the caller's frame.
+///
+/// `zeroize_stack` does that with one `memset`. Past 2 KiB, glibc's takes a string instruction, whose start alone costs a
+/// Zen 3 as long as a packet does. So this goes in pieces.
+#[inline(never)]
+fn clear_frame<const BYTES: usize>() {
+    const PIECE_LEN: usize = 2 << 10;
+    let mut frame = [MaybeUninit::<u8>::uninit(); BYTES];
+    for piece in frame.chunks_mut(PIECE_LEN) {
+        piece.fill(MaybeUninit::new(0));
+        zeroize::optimization_barrier(piece);
+    }
+}
 
 /// Zeroes at least `bytes` below the caller's frame, and at most 24 KiB. A constant makes this one call.
 #[inline(always)]
@@ -16,7 +29,7 @@ fn clear_stack(bytes: usize) {
     const KIB: usize = 1 << 10;
     macro_rules! least_of {
         ($($size:expr),+) => {
-            $(if bytes <= $size { zeroize_stack::<{ $size }>() } else)+ { zeroize_stack::<{ 24 * KIB }>() }
+            $(if bytes <= $size { clear_frame::<{ $size }>() } else)+ { clear_frame::<{ 24 * KIB }>() }
         };
     }
     least_of!(

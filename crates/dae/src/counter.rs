@@ -2,7 +2,7 @@
 
 use aes_kernels::{
     BLOCK_LEN, Block, Cipher,
-    linear::{Crossing, Linear, Offsets, Progression},
+    linear::{Crossing, Linear, Offsets, Progression, RUN},
 };
 use cpu::bytes::take;
 use mode::Buf;
@@ -42,8 +42,8 @@ impl Progression for Counter {
     }
 
     #[inline(always)]
-    fn cross<C: Cipher>(&mut self, _: C, _: Block, done: u64) -> Crossing {
-        let next = self.at(done);
-        Crossing { last: next, next }
+    fn cross<C: Cipher>(&mut self, _: C, done: u64) -> Crossing {
+        let step = Block::from_be((done ^ (done - RUN as u64)).into());
+        Crossing { to_last: step, to_next: step }
     }
 }

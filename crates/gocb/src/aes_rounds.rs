@@ -6,7 +6,7 @@
 use crate::generator::{Generator, OneCallPerNonce, Part, Role, Sizes};
 use aes_kernels::{
     Block, Cipher, Masks,
-    linear::{Crossing, Linear, Offsets, Progression},
+    linear::{Crossing, Linear, Offsets, Progression, RUN},
 };
 
 const NONCE_LEN: usize = 12;
@@ -167,10 +167,12 @@ impl<const ROUNDS: usize> Progression for Counting<'_, ROUNDS> {
     }
 
     #[inline(always)]
-    fn cross<C: Cipher>(&mut self, cipher: C, _: Block, done: u64) -> Crossing {
+    fn cross<C: Cipher>(&mut self, cipher: C, done: u64) -> Crossing {
         // A chunk's last block still has that chunk's F.
-        let last = self.cursor.chunk_key ^ AesRounds::<ROUNDS>::counter(done, Role::WholeBlock);
-        Crossing { last, next: self.base(cipher, done) }
+        let to_last = AesRounds::<ROUNDS>::counter(done ^ (done - RUN as u64), Role::WholeBlock);
+        let old_key = self.cursor.chunk_key;
+        let new_key = self.cursor.key_of(cipher, done / AesRounds::<ROUNDS>::CHUNK_BLOCKS);
+        Crossing { to_last, to_next: to_last ^ old_key ^ new_key }
     }
 
     const HASHES: bool = true;

@@ -149,11 +149,11 @@ impl Progression for GrayCode<'_> {
 
     /// The RFC's own step, from block `done` - 1. Block `done` then has offset zero, so its mask is the next base.
     #[inline(always)]
-    fn cross<C: Cipher>(&mut self, cipher: C, base: Block, done: u64) -> Crossing {
-        let next = match self.key.steps.get(done.trailing_zeros() as usize - RUN_BITS) {
-            Some(&step) => base ^ step,
-            None => self.base(cipher, done),
+    fn cross<C: Cipher>(&mut self, cipher: C, done: u64) -> Crossing {
+        let step = match self.key.steps.get(done.trailing_zeros() as usize - RUN_BITS) {
+            Some(&step) => step,
+            None => self.key.far_offset(cipher, done ^ (done - RUN as u64)),
         };
-        Crossing { last: next, next }
+        Crossing { to_last: step, to_next: step }
     }
 }

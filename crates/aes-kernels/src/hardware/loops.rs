@@ -1,12 +1,9 @@
 //! The three loops that all the block-cipher modes are made of. [`run`] is the loop, and a [`Step`] is its body.
 
-use super::{Aes, ENCRYPT, Vector};
-use crate::{BLOCK_LEN, Block, Cipher, Masks, STRIDE, WIDEST};
+use super::{Aes, ENCRYPT, HALF_STRIDE, PAIR, Vector};
+use crate::{BLOCK_LEN, Block, Cipher, Masks, STRIDE, WIDEST, add_to_each};
 use core::sync::atomic::{Ordering, compiler_fence};
 use cpu::{Buf, bytes::take, unroll};
-
-/// In vectors, as [`STRIDE`] is.
-const HALF_STRIDE: usize = STRIDE / 2;
 
 /// Whole blocks that are still to do, and what to do with them.
 pub trait Step {
@@ -19,11 +16,15 @@ pub trait Step {
     fn remaining(&self) -> usize;
 
     /// Does the next `len` bytes, and returns their share of the checksum. They fill `N` vectors, or for `N` = 1 at
-    /// least part of one. `IS_WHITENED` says that the masks have the cipher's [`whitening`](Aes::whitening) in them.
-    fn step<V: Vector, const N: usize, const IS_WHITENED: bool>(
+    /// least part of one.
+    ///
+    /// The masks go in together with round keys: `whitened` are the masks XOR the cipher's
+    /// [`whitening`](Aes::whitening), and `with_last_key` makes them XOR its last round key.
+    fn step<V: Vector, const N: usize>(
         &mut self,
         aes: Aes<'_, V>,
-        masks: [V; N],
+        whitened: [V; N],
+        with_last_key: impl FnOnce() -> [V; N],
         len: usize,
     ) -> V;
 }
@@ -45,13 +46,29 @@ pub fn run<'a, V: Vector, M: Masks<Aes<'a, V>>, S: Step>(
         cpu::enter!(aes.token, *slot = Some(run_long(aes, masks, work)));
         return result.expect("the kernel has filled it");
     }
-    let mut sum = aes.splat(Block::ZERO);
+    run_short(aes, masks, work, aes.splat(Block::ZERO))
+}
+
+/// Less than a stride, which it adds to `sum`. One step does not wait for another, so the CPU overlaps them.
+#[inline(always)]
+fn run_short<'a, V: Vector, M: Masks<Aes<'a, V>>, S: Step>(
+    aes: Aes<'a, V>,
+    mut masks: M,
+    mut work: S,
+    mut sum: V,
+) -> (Block, M) {
+    if masks.has_whole_vector() {
+        while work.remaining() >= PAIR * V::LEN {
+            sum = sum ^ whole_vectors::<V, S, PAIR>(aes, &mut masks, &mut work);
+        }
+    }
     while work.remaining() >= BLOCK_LEN {
         sum = sum ^ one_vector(aes, &mut masks, &mut work);
     }
     (sum.fold(), masks)
 }
 
+/// At least a stride.
 #[inline(always)]
 fn run_long<'a, V: Vector, M: Masks<Aes<'a, V>>, S: Step>(
     aes: Aes<'a, V>,
@@ -60,20 +77,20 @@ fn run_long<'a, V: Vector, M: Masks<Aes<'a, V>>, S: Step>(
 ) -> (Block, M) {
     cpu::align_frame();
     let mut sum = aes.splat(Block::ZERO);
-    while work.remaining() >= BLOCK_LEN {
-        if masks.is_aligned() && work.remaining() >= STRIDE * V::LEN {
-            sum = strides(aes, &mut masks, &mut work, sum);
-            if work.remaining() >= HALF_STRIDE * V::LEN {
-                sum = sum ^ half_stride(aes, &mut masks, &mut work);
-            }
-        } else {
-            sum = sum ^ one_vector(aes, &mut masks, &mut work);
-        }
+    while !masks.is_aligned() {
+        sum = sum ^ one_vector(aes, &mut masks, &mut work);
     }
-    (sum.fold(), masks)
+    if work.remaining() >= STRIDE * V::LEN {
+        sum = strides(aes, &mut masks, &mut work, sum);
+    }
+    // On Zen 4, six single vectors take longer than a stride of eight.
+    if work.remaining() >= HALF_STRIDE * V::LEN {
+        sum = sum ^ whole_vectors::<V, S, HALF_STRIDE>(aes, &mut masks, &mut work);
+    }
+    run_short(aes, masks, work, sum)
 }
 
-/// Up to a vector of blocks. One such step does not wait for another, so the CPU overlaps them.
+/// Up to a vector of blocks.
 #[inline(always)]
 fn one_vector<'a, V: Vector, S: Step>(
     aes: Aes<'a, V>,
@@ -81,7 +98,7 @@ fn one_vector<'a, V: Vector, S: Step>(
     work: &mut S,
 ) -> V {
     let (mask, count) = masks.vector(aes, work.remaining() / BLOCK_LEN);
-    let terms = work.step::<V, 1, false>(aes, [mask], count * BLOCK_LEN);
+    let terms = step_with(aes, work, [mask], count * BLOCK_LEN);
     if count == V::BLOCKS { terms } else { aes.keep(terms, count) }
 }
 
@@ -96,62 +113,66 @@ fn strides<'a, V: Vector, M: Masks<Aes<'a, V>>, S: Step>(
     let stride_len = STRIDE * V::LEN;
     // A core sees little more than one stride ahead, so the rounds would wait for a seed that is made just before them.
     // Making it a stride early pays only if the registers have room for it.
-    let looks_ahead = M::HAS_SMALL_SEED || V::BLOCKS == WIDEST && !S::HOLDS_MASKS;
+    let looks_ahead = M::SEEDS_EARLY || V::BLOCKS == WIDEST && !S::HOLDS_MASKS;
+
+    let whitening = aes.whitening(S::DECRYPTS);
+    // Adding the whitening once more takes it out.
+    let to_last_key = whitening ^ aes.last_key(S::DECRYPTS);
 
     let mut window = masks.window(aes);
-    let mut seed = masks.seed(aes, &mut window, addend::<V, M, S>(aes));
+    let mut seed = masks.seed(aes, &mut window, whitening);
     loop {
         let is_last = work.remaining() < 2 * stride_len;
         let current = seed;
         if looks_ahead && !is_last {
-            seed = masks.seed(aes, &mut window, addend::<V, M, S>(aes));
+            seed = masks.seed(aes, &mut window, whitening);
         }
-        let current = masks.stride(aes, current);
-        sum = sum
-            ^ match M::HAS_SMALL_SEED {
-                true => work.step::<V, STRIDE, true>(aes, current, stride_len),
-                false => work.step::<V, STRIDE, false>(aes, current, stride_len),
-            };
+        let whitened = masks.stride(aes, current);
+        let terms = work.step(
+            aes,
+            whitened,
+            #[inline(always)]
+            || masks.again(aes, current, whitened, to_last_key),
+            stride_len,
+        );
+        sum = sum ^ terms;
         if is_last {
             return sum;
         }
         if !looks_ahead {
-            seed = masks.seed(aes, &mut window, addend::<V, M, S>(aes));
+            seed = masks.seed(aes, &mut window, whitening);
         }
     }
 }
 
-/// Whitening a small seed saves an XOR for each vector.
+/// Fewer vectors than a stride, which share their loads of the round keys.
 #[inline(always)]
-fn addend<'a, V: Vector, M: Masks<Aes<'a, V>>, S: Step>(aes: Aes<'a, V>) -> V {
-    if M::HAS_SMALL_SEED { aes.whitening(S::DECRYPTS) } else { aes.splat(Block::ZERO) }
-}
-
-/// The vectors with the cipher's whitening in them, unless the masks will bring that.
-#[inline(always)]
-fn whitened<V: Vector, const N: usize>(
-    aes: Aes<'_, V>,
-    decrypts: bool,
-    masks_have_it: bool,
-    vectors: [V; N],
-) -> [V; N] {
-    if masks_have_it { vectors } else { xor(vectors, [aes.whitening(decrypts); N]) }
-}
-
-/// Half a stride, after the last whole one. On Zen 4, six single vectors take longer than a stride of eight.
-#[inline(always)]
-fn half_stride<'a, V: Vector, S: Step>(
+fn whole_vectors<'a, V: Vector, S: Step, const N: usize>(
     aes: Aes<'a, V>,
     masks: &mut impl Masks<Aes<'a, V>>,
     work: &mut S,
 ) -> V {
-    let mut vectors = [aes.splat(Block::ZERO); HALF_STRIDE];
-    unroll!(HALF_STRIDE, |index| {
-        let (mask, count) = masks.vector(aes, work.remaining() / BLOCK_LEN - index * V::BLOCKS);
-        debug_assert_eq!(count, V::BLOCKS, "masks that are aligned come in whole vectors");
-        vectors[index] = mask;
-    });
-    work.step::<V, HALF_STRIDE, false>(aes, vectors, HALF_STRIDE * V::LEN)
+    let mut vectors = [aes.splat(Block::ZERO); N];
+    unroll!(N, |index| vectors[index] = masks.whole_vector(aes));
+    step_with(aes, work, vectors, N * V::LEN)
+}
+
+/// A step with bare masks.
+#[inline(always)]
+fn step_with<V: Vector, S: Step, const N: usize>(
+    aes: Aes<'_, V>,
+    work: &mut S,
+    masks: [V; N],
+    len: usize,
+) -> V {
+    let whitened = add_to_each(masks, aes.whitening(S::DECRYPTS));
+    work.step(
+        aes,
+        whitened,
+        #[inline(always)]
+        || add_to_each(masks, aes.last_key(S::DECRYPTS)),
+        len,
+    )
 }
 
 /// Y = E(X ^ mask) ^ mask, or the same with D.
@@ -167,21 +188,20 @@ impl<const DECRYPTS: bool, const SUMS_INPUTS: bool> Step for MaskedCrypt<'_, '_,
     }
 
     #[inline(always)]
-    fn step<V: Vector, const N: usize, const IS_WHITENED: bool>(
+    fn step<V: Vector, const N: usize>(
         &mut self,
         aes: Aes<'_, V>,
-        masks: [V; N],
+        whitened: [V; N],
+        with_last_key: impl FnOnce() -> [V; N],
         len: usize,
     ) -> V {
         let mut blocks = take(&mut self.0, len);
-        let inputs = whitened(aes, DECRYPTS, IS_WHITENED, load(aes, blocks.get_in()));
-        // Adding the whitening once more takes it out of the masks.
-        let in_masks = if IS_WHITENED { aes.whitening(DECRYPTS) } else { aes.splat(Block::ZERO) };
-        let outputs = aes.crypt::<N, DECRYPTS>(xor(inputs, masks), masks, in_masks);
-        if SUMS_INPUTS && N > 1 && !V::HAS_32_REGISTERS {
-            // This makes the compiler load the inputs again, where it would spill them.
+        let states = aes.all_but_last_round::<N, DECRYPTS>(xor(load(aes, blocks.get_in()), whitened));
+        if N == STRIDE && !V::HAS_32_REGISTERS {
+            // This makes the compiler load the inputs and the masks' offsets again, where it would spill them.
             compiler_fence(Ordering::SeqCst);
         }
+        let outputs = aes.last_round::<N, DECRYPTS>(states, with_last_key());
         let sum = sum_of(if SUMS_INPUTS { load(aes, blocks.get_in()) } else { outputs });
         store(outputs, blocks.get_out());
         sum
@@ -200,16 +220,16 @@ impl Step for MaskedSum<'_> {
     }
 
     #[inline(always)]
-    fn step<V: Vector, const N: usize, const IS_WHITENED: bool>(
+    fn step<V: Vector, const N: usize>(
         &mut self,
         aes: Aes<'_, V>,
-        masks: [V; N],
+        whitened: [V; N],
+        _: impl FnOnce() -> [V; N],
         len: usize,
     ) -> V {
-        let inputs = whitened(aes, ENCRYPT, IS_WHITENED, load(aes, &self.0[..len]));
-        self.0 = &self.0[len..];
-        let zero = aes.splat(Block::ZERO);
-        sum_of(aes.crypt::<N, ENCRYPT>(xor(inputs, masks), [zero; N], zero))
+        let inputs = self.0.split_off(..len).expect("so many remain");
+        let states = aes.all_but_last_round::<N, ENCRYPT>(xor(load(aes, inputs), whitened));
+        sum_of(aes.last_round::<N, ENCRYPT>(states, [aes.last_key(ENCRYPT); N]))
     }
 }
 
@@ -225,15 +245,17 @@ impl Step for Counter<'_, '_> {
     }
 
     #[inline(always)]
-    fn step<V: Vector, const N: usize, const IS_WHITENED: bool>(
+    fn step<V: Vector, const N: usize>(
         &mut self,
         aes: Aes<'_, V>,
-        masks: [V; N],
+        whitened: [V; N],
+        _: impl FnOnce() -> [V; N],
         len: usize,
     ) -> V {
         let mut blocks = take(&mut self.0, len);
-        let masks = whitened(aes, ENCRYPT, IS_WHITENED, masks);
-        let outputs = aes.crypt::<N, ENCRYPT>(masks, load(aes, blocks.get_in()), aes.splat(Block::ZERO));
+        let states = aes.all_but_last_round::<N, ENCRYPT>(whitened);
+        let inputs = add_to_each(load(aes, blocks.get_in()), aes.last_key(ENCRYPT));
+        let outputs = aes.last_round::<N, ENCRYPT>(states, inputs);
         store(outputs, blocks.get_out());
         aes.splat(Block::ZERO)
     }

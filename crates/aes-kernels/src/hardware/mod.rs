@@ -15,7 +15,7 @@ pub use schedule::{Schedule, is_aes};
 #[cfg(x86_vectors)]
 pub use x86::{Xmm, Ymm, Zmm};
 
-use crate::{Block, Cipher, Masks, Powers, Xex};
+use crate::{Block, Cipher, Masks, Powers, STRIDE, Xex, add_to_each};
 use cpu::{Buf, unroll};
 use masking::{Be128, Field};
 use schedule::RoundKeys;
@@ -23,6 +23,10 @@ use vector::Vector;
 
 /// The value of a parameter `DECRYPTS` that asks for E.
 const ENCRYPT: bool = false;
+
+// The steps that are shorter than a stride, in vectors.
+const HALF_STRIDE: usize = STRIDE / 2;
+const PAIR: usize = 2;
 
 /// A key schedule, with the proof that vectors `V` can run it.
 #[derive(Clone, Copy)]
@@ -47,32 +51,29 @@ impl<'a, V: Vector> Aes<'a, V> {
     /// What x86 adds to a block before its rounds: the first round key. Arm's first round adds that itself.
     #[inline(always)]
     fn whitening(self, decrypts: bool) -> V {
-        let keys = if decrypts { self.schedule.keys::<true>() } else { self.schedule.keys::<false>() };
-        self.splat(if V::KEY_FIRST { Block::ZERO } else { keys.reloaded().get(0) })
+        self.splat(if V::KEY_FIRST { Block::ZERO } else { self.schedule.keys(decrypts).reloaded().get(0) })
+    }
+
+    /// What the last round ends by adding.
+    #[inline(always)]
+    fn last_key(self, decrypts: bool) -> V {
+        self.splat(self.schedule.keys(decrypts).reloaded().last())
     }
 
     /// E(`blocks`).
     #[inline(always)]
-    fn encrypt_vectors<const N: usize>(self, mut blocks: [V; N]) -> [V; N] {
-        let zero = self.splat(Block::ZERO);
-        unroll!(N, |index| blocks[index] = blocks[index] ^ self.whitening(ENCRYPT));
-        self.crypt::<N, ENCRYPT>(blocks, [zero; N], zero)
+    fn encrypt_vectors<const N: usize>(self, blocks: [V; N]) -> [V; N] {
+        let states = self.all_but_last_round::<N, ENCRYPT>(add_to_each(blocks, self.whitening(ENCRYPT)));
+        self.last_round::<N, ENCRYPT>(states, [self.last_key(ENCRYPT); N])
     }
 
-    /// E(X) ^ `addends` ^ `common_addend` or the same with D, where `states` are X ^ [`whitening`](Self::whitening):
-    /// FIPS 197, sections 5.1 and 5.3.5.
-    ///
-    /// The last round ends by adding its key, so an addend that is folded into that key is off the critical path.
+    /// E or D but for its last round, on blocks that have had their [`whitening`](Self::whitening): FIPS 197, sections
+    /// 5.1 and 5.3.5.
     #[cfg_attr(favours_speed, inline(always))]
-    fn crypt<const N: usize, const DECRYPTS: bool>(
-        self,
-        mut states: [V; N],
-        addends: [V; N],
-        common_addend: V,
-    ) -> [V; N] {
-        let keys = self.schedule.keys::<DECRYPTS>();
+    fn all_but_last_round<const N: usize, const DECRYPTS: bool>(self, mut states: [V; N]) -> [V; N] {
+        let keys = self.schedule.keys(DECRYPTS);
         // A stride with registers to spare is the one place where keeping the keys in them pays.
-        let keys = if N > 1 && V::HAS_32_REGISTERS { keys } else { keys.reloaded() };
+        let keys = if N > PAIR && V::HAS_32_REGISTERS { keys } else { keys.reloaded() };
 
         // Two branches that always go the same way let one copy of each kernel serve all three sizes of key.
         self.middle_rounds::<N, DECRYPTS, 9>(keys, 0, &mut states);
@@ -82,10 +83,15 @@ impl<'a, V: Vector> Aes<'a, V> {
                 self.middle_rounds::<N, DECRYPTS, 2>(keys, 11, &mut states);
             }
         }
-        let previous_key = self.splat(keys.before_last());
-        let last_key = self.splat(keys.last()) ^ common_addend;
+        states
+    }
+
+    /// The last round, which ends by adding `keys`. What a caller folds into those is off the critical path.
+    #[inline(always)]
+    fn last_round<const N: usize, const DECRYPTS: bool>(self, mut states: [V; N], keys: [V; N]) -> [V; N] {
+        let previous_key = self.splat(self.schedule.keys(DECRYPTS).before_last());
         unroll!(N, |index| {
-            states[index] = states[index].last_round::<DECRYPTS>(previous_key, last_key ^ addends[index]);
+            states[index] = states[index].last_round::<DECRYPTS>(previous_key, keys[index]);
         });
         states
     }

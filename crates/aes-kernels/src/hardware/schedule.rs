@@ -64,8 +64,8 @@ pub struct Schedule {
 
 impl Schedule {
     #[inline(always)]
-    pub fn keys<const DECRYPTS: bool>(&self) -> &RoundKeys {
-        if DECRYPTS { &self.inverse } else { &self.forward }
+    pub fn keys(&self, decrypts: bool) -> &RoundKeys {
+        if decrypts { &self.inverse } else { &self.forward }
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! The masks ψ^i(Γ) of any tower field, a vector at a time. `masking` defines the fields, and all that is here derives
 //! from their polynomials: ρ for the words, and μ = x^n + (middle terms) + α for a block of n words.
 
-use super::{Aes, Vector};
+use super::{Aes, Vector, vector::GIVES_ZERO};
 use crate::{BLOCK_LEN, Block, Masks, Powers, STRIDE, WIDEST};
 use core::marker::PhantomData;
 use cpu::unroll;
@@ -9,6 +9,8 @@ use masking::Field;
 
 /// The most words that a block has, apart from single bits.
 const MOST_WORDS: usize = 16;
+
+const BYTE_BITS: usize = u8::BITS as usize;
 
 /// What the kernels derive from a field's polynomials.
 trait Shape: Field {
@@ -96,6 +98,30 @@ fn hop_bits<F: Field, V: Vector>(blocks: V, steps: usize) -> V {
     carry::<F, V>(blocks.shift_halves_up(steps as u32), blocks.shift_halves_down(64 - steps as u32))
 }
 
+/// ψ^8 and ψ^16 on each block, over bits.
+///
+/// On AMD's cores a carry-less product takes as long as four rounds of AES. Where μ's lower terms fit a byte, the two
+/// bytes that overflow share one.
+#[inline(always)]
+fn hop_bytes<F: Field, V: Vector>(token: V::Token, blocks: V) -> [V; 2] {
+    if const { F::MU > u8::MAX as u128 } {
+        let once = step::<F, V>(blocks, BYTE_BITS);
+        return [once, step::<F, V>(once, BYTE_BITS)];
+    }
+    // Each byte gets a word of 16 bits, which its product fits.
+    const TOP_BYTES_IN_WORDS: Block = {
+        let mut indices = [GIVES_ZERO; BLOCK_LEN];
+        (indices[0], indices[2]) = (15, 14);
+        Block::new(indices)
+    };
+    let products = blocks.shuffle(TOP_BYTES_IN_WORDS).times_lower_half(F::MU as u64 | 1);
+    let first_product = products & V::splat(token, Block::from_le(u16::MAX.into()));
+    let second_product = products.shift_halves_down(u16::BITS);
+
+    let once = blocks.shift_bytes(1) ^ first_product;
+    [once, once.shift_bytes(1) ^ second_product]
+}
+
 /// Puts back the bits that left each shifted half. The lower half's go into the upper, and the upper's are the overflow.
 #[inline(always)]
 fn carry<F: Field, V: Vector>(shifted: V, carries: V) -> V {
@@ -174,48 +200,35 @@ impl<F: Field, V: Vector> TowerMasks<F, V> {
         if self.taken == 0 { self.anchor } else { hop::<F, V>(self.anchor, self.taken) }
     }
 
-    /// A stride over bits: each vector is one hop from the nearest earlier one that is within reach of it.
+    /// The vectors in a window, from which the next follow cheaply: eight masks over bits, and n vectors over words.
+    const SPAN: usize = if F::WORD_BITS == 1 { BYTE_BITS / V::BLOCKS } else { F::WORDS };
+
+    /// Adds a stride to the window at the start of `vectors`. Each is a byte's hop from the one a window before.
     #[inline(always)]
-    fn stride_by_hops(&mut self) -> [V; STRIDE] {
-        let vectors_in_reach = (F::REACH / V::BLOCKS).max(1);
-        let mut masks = cpu::repeat::<_, STRIDE>(self.anchor);
+    fn extend_over_bits(token: V::Token, vectors: &mut [V; STRIDE + MOST_WORDS]) {
         unroll!(STRIDE, |index| {
-            let from = index / vectors_in_reach * vectors_in_reach;
-            let next = step::<F, V>(masks[from], (index + 1 - from) * V::BLOCKS);
-            if index + 1 < STRIDE { masks[index + 1] = next } else { self.anchor = next }
+            if (index / Self::SPAN).is_multiple_of(2) {
+                [vectors[index + Self::SPAN], vectors[index + 2 * Self::SPAN]] =
+                    hop_bytes::<F, V>(token, vectors[index]);
+            }
         });
-        masks
     }
 
-    /// A stride over words, by a recurrence that needs no shuffles.
+    /// The same over words, by a recurrence that needs no shuffles.
     ///
     /// Since μ(x) = 0 and squaring is linear, μ also vanishes with x^b for x and α^b for α, where b, the blocks in a
     /// vector, is a power of two. So vector j + n is α^b times vector j, XOR vector j + m for each middle term x^m.
-    /// `window` holds the next n vectors.
     #[inline(always)]
-    fn stride_by_recurrence(&mut self, window: &mut [V; MOST_WORDS]) -> [V; STRIDE] {
-        let mut vectors = [self.anchor; STRIDE + MOST_WORDS];
-        unroll!(MOST_WORDS, |index| {
-            vectors[index] = window[index];
-        });
-        let mut masks = cpu::repeat::<_, STRIDE>(self.anchor);
+    fn extend_over_words(vectors: &mut [V; STRIDE + MOST_WORDS]) {
         unroll!(STRIDE, |index| {
-            masks[index] = vectors[index];
             let mut next = times_alpha::<F, V>(vectors[index], V::BLOCKS);
             unroll!(MOST_WORDS, |place| {
                 if F::MU >> place & 1 == 1 {
                     next = next ^ vectors[index + place];
                 }
             });
-            vectors[index + F::WORDS] = next;
+            vectors[index + Self::SPAN] = next;
         });
-        unroll!(MOST_WORDS, |index| {
-            if index < F::WORDS {
-                window[index] = vectors[STRIDE + index];
-            }
-        });
-        self.anchor = window[0];
-        masks
     }
 }
 
@@ -226,13 +239,12 @@ impl<'a, F: Field, V: Vector> Masks<Aes<'a, V>> for TowerMasks<F, V> {
     #[inline(always)]
     fn window(&self, _: Aes<'a, V>) -> Self::Window {
         let mut window = cpu::repeat::<_, MOST_WORDS>(self.anchor);
-        if const { F::WORD_BITS > 1 } {
-            unroll!(MOST_WORDS, |index| {
-                if 0 < index && index < F::WORDS {
-                    window[index] = step::<F, V>(window[index - 1], V::BLOCKS);
-                }
-            });
-        }
+        unroll!(MOST_WORDS, |index| {
+            if 0 < index && index < Self::SPAN {
+                let from = if F::HOPS_FAR { 0 } else { index - 1 };
+                window[index] = step::<F, V>(window[from], (index - from) * V::BLOCKS);
+            }
+        });
         window
     }
 
@@ -242,13 +254,22 @@ impl<'a, F: Field, V: Vector> Masks<Aes<'a, V>> for TowerMasks<F, V> {
     }
 
     #[inline(always)]
-    fn seed(&mut self, _: Aes<'a, V>, window: &mut Self::Window, addend: V) -> [V; STRIDE] {
-        let mut masks = if const { F::WORD_BITS == 1 } {
-            self.stride_by_hops()
+    fn seed(&mut self, aes: Aes<'a, V>, window: &mut Self::Window, addend: V) -> [V; STRIDE] {
+        let mut vectors = [self.anchor; STRIDE + MOST_WORDS];
+        unroll!(MOST_WORDS, |index| vectors[index] = window[index]);
+        if const { F::WORD_BITS == 1 } {
+            Self::extend_over_bits(aes.token, &mut vectors);
         } else {
-            self.stride_by_recurrence(window)
-        };
-        unroll!(STRIDE, |index| masks[index] = masks[index] ^ addend);
+            Self::extend_over_words(&mut vectors);
+        }
+        let mut masks = cpu::repeat::<_, STRIDE>(self.anchor);
+        unroll!(STRIDE, |index| masks[index] = vectors[index] ^ addend);
+        unroll!(MOST_WORDS, |index| {
+            if index < Self::SPAN {
+                window[index] = vectors[STRIDE + index];
+            }
+        });
+        self.anchor = window[0];
         masks
     }
 

@@ -4,6 +4,9 @@ use crate::{BLOCK_LEN, Block, WIDEST};
 use core::ops::{BitAnd, BitXor};
 use cpu::Token;
 
+/// An index for [`Vector::shuffle`].
+pub const GIVES_ZERO: u8 = 0x80;
+
 /// A register of blocks, each a little-endian integer.
 ///
 /// A value is made only from a token, so holding one proves that the CPU can work on it. Every operation but `first`
@@ -45,7 +48,7 @@ pub trait Vector: Copy + BitXor<Output = Self> + BitAnd<Output = Self> {
     /// InvMixColumns (FIPS 197, section 5.3.3) on one block.
     fn inverse_mix_columns(token: Self::Token, block: Block) -> Block;
 
-    /// Each block's bytes at `indices`. An index with its top bit set gives zero.
+    /// Each block's bytes at `indices`, which are under 16 or [`GIVES_ZERO`].
     fn shuffle(self, indices: Block) -> Self;
     /// Shifts each 64-bit half up by 0 to 64 bits.
     fn shift_halves_up(self, bits: u32) -> Self;
@@ -76,7 +79,7 @@ pub trait Vector: Copy + BitXor<Output = Self> + BitAnd<Output = Self> {
     /// Moves each block's bytes to higher places, or for a negative count to lower ones.
     #[inline(always)]
     fn shift_bytes(self, count: i32) -> Self {
-        const NONE: [u8; BLOCK_LEN] = [0x80; BLOCK_LEN];
+        const NONE: [u8; BLOCK_LEN] = [GIVES_ZERO; BLOCK_LEN];
         const TRACK: &[u8] =
             [NONE, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15], NONE].as_flattened();
         self.shuffle(Block::at(TRACK, (BLOCK_LEN as i32 - count) as usize))
