@@ -46,10 +46,20 @@ pub fn backend() -> &'static str {
 }
 
 /// A keyed block cipher. Its owner wipes it.
-#[derive(Clone)]
 pub struct Keyed<C>(Inner<C>);
 
-#[derive(Clone)]
+impl<C: Clone> Clone for Keyed<C> {
+    /// The derived form copies the round keys twice.
+    #[inline(never)]
+    fn clone(&self) -> Self {
+        match &self.0 {
+            #[cfg(vectors)]
+            Inner::Hardware(schedule) => Self(Inner::Hardware(*schedule)),
+            Inner::Own(cipher) => cipher.clone().into(),
+        }
+    }
+}
+
 #[allow(clippy::large_enum_variant, reason = "there is no allocator")]
 enum Inner<C> {
     #[cfg(vectors)]

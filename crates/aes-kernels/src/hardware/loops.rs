@@ -36,8 +36,8 @@ pub trait Step {
 #[cfg_attr(favours_speed, inline(always))]
 pub fn run<'a, V: Vector, M: Masks<Aes<'a, V>>, S: Step>(
     aes: Aes<'a, V>,
-    mut masks: M,
-    mut work: S,
+    masks: M,
+    work: S,
 ) -> (Block, M) {
     if work.remaining() >= STRIDE * V::LEN {
         // An out-parameter: a returned value would force the short path's result through memory too.

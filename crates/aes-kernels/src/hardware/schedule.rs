@@ -13,7 +13,7 @@ const MOST_KEYS: usize = 15;
 const BYTE_FIELD: u32 = 0x11b;
 
 /// One direction's round keys. Whatever the size, the last two are repeated in the last two places.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 #[repr(align(16))]
 pub struct RoundKeys([[u8; BLOCK_LEN]; MOST_KEYS]);
 
@@ -52,7 +52,7 @@ impl RoundKeys {
 }
 
 /// The round keys of E, and of D as the equivalent inverse cipher, with the back end that runs them.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub struct Schedule {
     forward: RoundKeys,
     inverse: RoundKeys,
