@@ -1,5 +1,8 @@
 //! A block cipher's key, and the choice of its back end.
 
+use crate::aes_crate::is_aes;
+#[cfg(own_software_aes)]
+use crate::bitsliced;
 #[cfg(vectors)]
 use crate::hardware::{self, Aes, Schedule};
 use crate::portable::AnyCipher;
@@ -16,23 +19,43 @@ impl<C: Forward + BlockCipherDecrypt> Invertible for C {}
 
 /// How far below its caller the set-up or one message of an AES mode goes, on our own kernels.
 const HARDWARE_STACK: usize = 3 << 10;
-/// The same on a cipher's own code. The deepest that we know is the `aes` crate's for AVX-512.
-pub const OWN_CIPHER_STACK: usize = if cfg!(small_device) { 2 << 10 } else { 10 << 10 };
+/// How far one message goes on our software AES.
+#[cfg(own_software_aes)]
+const BITSLICED_STACK: usize = 2 << 10;
 
-/// How far below its caller the set-up of a mode over `C` goes.
-#[inline]
+/// How far set-up goes on a small device. It moves the key twice.
+const fn small_device_setup<C>() -> usize {
+    const FRAMES: usize = 1536;
+    FRAMES + 2 * size_of::<Keyed<C>>()
+}
+
+/// How far below its caller the set-up or one message goes, on `C`'s own code. The deepest that we know is the `aes`
+/// crate's: for AVX-512, and on a small device for four blocks.
+#[inline(always)]
+pub fn stack_of_own_code<C>() -> usize {
+    match cfg!(small_device) {
+        false => 10 << 10,
+        true if is_aes::<C>() => 6 << 10,
+        true => small_device_setup::<C>(),
+    }
+}
+
+/// How far below its caller the set-up of a mode over `C` goes, from the bytes of a key.
+#[inline(always)]
 pub fn stack_of_setup<C>() -> usize {
-    if hardware_for::<C>().is_some() { HARDWARE_STACK } else { OWN_CIPHER_STACK }
+    if hardware_for::<C>().is_some() {
+        HARDWARE_STACK
+    } else if cfg!(own_software_aes) && is_aes::<C>() {
+        small_device_setup::<C>()
+    } else {
+        stack_of_own_code::<C>()
+    }
 }
 
 /// The back end, if `C` is the `aes` crate's and the CPU has AES instructions.
 #[inline(always)]
 fn hardware_for<C>() -> Option<Backend> {
-    #[cfg(vectors)]
-    if hardware::is_aes::<C>() {
-        return Some(best()).filter(|backend| !matches!(backend, Backend::Portable));
-    }
-    None
+    is_aes::<C>().then(best).filter(|backend| !matches!(backend, Backend::Portable))
 }
 
 #[inline]
@@ -55,7 +78,9 @@ impl<C: Clone> Clone for Keyed<C> {
         match &self.0 {
             #[cfg(vectors)]
             Inner::Hardware(schedule) => Self(Inner::Hardware(*schedule)),
-            Inner::Own(cipher) => cipher.clone().into(),
+            #[cfg(own_software_aes)]
+            Inner::Bitsliced(schedule) => Self(Inner::Bitsliced(*schedule)),
+            Inner::Own(own) => Self(Inner::Own(own.clone())),
         }
     }
 }
@@ -64,7 +89,18 @@ impl<C: Clone> Clone for Keyed<C> {
 enum Inner<C> {
     #[cfg(vectors)]
     Hardware(Schedule),
-    Own(C),
+    #[cfg(own_software_aes)]
+    Bitsliced(bitsliced::Schedule),
+    Own(Own<C>),
+}
+
+/// A cipher that runs on its own code.
+#[derive(Clone)]
+struct Own<C> {
+    cipher: C,
+    /// The way to that code, if it is the `aes` crate's. Only `From` names it, so other programs link no second AES.
+    #[cfg(own_software_aes)]
+    erase_aes: fn(&C) -> AnyCipher<'_>,
 }
 
 /// A borrowed key that no longer names its cipher's type, so that an entry which takes one need not be generic.
@@ -86,24 +122,40 @@ pub enum Engine<'a> {
 impl<C> StackUse for Keyed<C> {
     #[inline]
     fn stack_of_message(&self) -> usize {
-        if matches!(self.0, Inner::Own(_)) { OWN_CIPHER_STACK } else { HARDWARE_STACK }
+        match self.0 {
+            #[cfg(vectors)]
+            Inner::Hardware(_) => HARDWARE_STACK,
+            #[cfg(own_software_aes)]
+            Inner::Bitsliced(_) => BITSLICED_STACK,
+            Inner::Own(_) => stack_of_own_code::<C>(),
+        }
     }
 }
 
-impl<C> From<C> for Keyed<C> {
+impl<C: Forward> From<C> for Keyed<C> {
     #[inline]
     fn from(cipher: C) -> Self {
-        Self(Inner::Own(cipher))
+        Self(Inner::Own(Own {
+            cipher,
+            #[cfg(own_software_aes)]
+            erase_aes: crate::aes_crate::erase,
+        }))
     }
 }
 
-impl<C: KeyInit> Keyed<C> {
-    /// Takes our own kernels if `C` is the `aes` crate's and the CPU has AES instructions.
-    #[inline(always)]
+impl<C: Forward + KeyInit> Keyed<C> {
+    /// Takes our own AES if `C` is the `aes` crate's, and the CPU has AES instructions or is a small device's.
+    ///
+    /// Out of line, so that its copies of the key share their stack with the rest of the set-up.
+    #[inline(never)]
     pub fn new(key: &Key<C>) -> Self {
         #[cfg(vectors)]
         if let Some(backend) = hardware_for::<C>() {
             return Self(Inner::Hardware(Schedule::new(backend, key)));
+        }
+        #[cfg(own_software_aes)]
+        if is_aes::<C>() {
+            return Self(Inner::Bitsliced(bitsliced::Schedule::new(key)));
         }
         C::new(key).into()
     }
@@ -130,7 +182,15 @@ impl<C: Forward> Keyed<C> {
         match &self.0 {
             #[cfg(vectors)]
             Inner::Hardware(key) => key.engine(),
-            Inner::Own(cipher) => Engine::Portable(erase(cipher)),
+            #[cfg(own_software_aes)]
+            Inner::Bitsliced(key) if is_aes::<C>() => Engine::Portable(AnyCipher::both(key)),
+            #[cfg(own_software_aes)]
+            Inner::Bitsliced(_) => {
+                unreachable!("it stands in for no other cipher, and is not linked for one")
+            }
+            #[cfg(own_software_aes)]
+            Inner::Own(own) if is_aes::<C>() => Engine::Portable((own.erase_aes)(&own.cipher)),
+            Inner::Own(own) => Engine::Portable(erase(&own.cipher)),
         }
     }
 }

@@ -3,9 +3,13 @@
 //!
 //! A mode is written once, generic over [`Cipher`], and [`with_cipher!`] runs it on the back end that its key has. There
 //! are two implementations: `hardware`, for AES on the CPU's own instructions, and `portable`, for any block cipher.
+//! On small devices, `bitsliced` is the AES that `portable` runs.
 
 #![allow(unsafe_code)]
 
+mod aes_crate;
+#[cfg(any(own_software_aes, test))]
+mod bitsliced;
 mod block;
 mod cipher;
 #[cfg(vectors)]
@@ -16,7 +20,7 @@ mod portable;
 
 pub use block::{BLOCK_LEN, Block};
 pub use cipher::*;
-pub use keyed::{Engine, Forward, Invertible, Keyed, OWN_CIPHER_STACK, backend, stack_of_setup};
+pub use keyed::{Engine, Forward, Invertible, Keyed, backend, stack_of_own_code, stack_of_setup};
 
 #[doc(hidden)]
 pub use cpu::{Portable, enter};

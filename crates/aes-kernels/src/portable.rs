@@ -17,38 +17,25 @@ const SLAB: usize = if cfg!(small_device) { 8 } else { 32 };
 /// a slab is filled out to a multiple. Any other cipher gets the same padding, whose output is discarded.
 const SIDE_BY_SIDE: usize = if cfg!(small_device) { 1 } else { 4 };
 
-/// The `aes` crate's code for several blocks is twice as fast as its code for one, but is a second and larger AES.
-const ONE_AT_A_TIME: bool = cfg!(saves_flash);
-
 /// A cipher's forward direction with its type erased, so that a mode is compiled once for all ciphers.
-trait Encrypt {
+pub trait Encrypt {
     fn encrypt(&self, blocks: &mut [Block]);
 }
 
 /// Likewise the inverse.
-trait Decrypt {
+pub trait Decrypt {
     fn decrypt(&self, blocks: &mut [Block]);
 }
 
 impl<C: Forward> Encrypt for C {
     fn encrypt(&self, blocks: &mut [Block]) {
-        let blocks = Array::cast_slice_from_core_mut(Block::as_bytes_mut(blocks));
-        if const { ONE_AT_A_TIME } {
-            blocks.iter_mut().for_each(|block| self.encrypt_block(block));
-        } else {
-            self.encrypt_blocks(blocks);
-        }
+        self.encrypt_blocks(Array::cast_slice_from_core_mut(Block::as_bytes_mut(blocks)));
     }
 }
 
 impl<C: Invertible> Decrypt for C {
     fn decrypt(&self, blocks: &mut [Block]) {
-        let blocks = Array::cast_slice_from_core_mut(Block::as_bytes_mut(blocks));
-        if const { ONE_AT_A_TIME } {
-            blocks.iter_mut().for_each(|block| self.decrypt_block(block));
-        } else {
-            self.decrypt_blocks(blocks);
-        }
+        self.decrypt_blocks(Array::cast_slice_from_core_mut(Block::as_bytes_mut(blocks)));
     }
 }
 
@@ -61,12 +48,12 @@ pub struct AnyCipher<'a> {
 
 impl<'a> AnyCipher<'a> {
     #[inline(always)]
-    pub(crate) fn forward(cipher: &'a impl Forward) -> Self {
+    pub(crate) fn forward(cipher: &'a impl Encrypt) -> Self {
         Self { forward: cipher, inverse: None }
     }
 
     #[inline(always)]
-    pub(crate) fn both(cipher: &'a impl Invertible) -> Self {
+    pub(crate) fn both(cipher: &'a (impl Encrypt + Decrypt)) -> Self {
         Self { forward: cipher, inverse: Some(cipher) }
     }
 

@@ -5,7 +5,6 @@ pub fn name_conditions() {
     println!("cargo::rerun-if-changed=build.rs");
     let level = std::env::var("OPT_LEVEL").expect("Cargo sets it");
     let is_optimised = level != "0";
-    let is_optimised_for_size = level == "s" || level == "z";
 
     cfg_aliases::cfg_aliases! {
         // Kernels and firmware that turn SSE or NEON off get no back end but the portable one.
@@ -25,8 +24,9 @@ pub fn name_conditions() {
     let is_small_device = !has_room || target("MASKED_AEAD_BACKEND") == "compact";
 
     name("small_device", is_small_device);
-    // Such a device, built for size: it gives up much speed for flash.
-    name("saves_flash", is_small_device && is_optimised_for_size);
+    // On 32-bit x86 the `aes` crate finds AES-NI, which no software matches.
+    name("own_software_aes", is_small_device && target("TARGET_ARCH") != "x86");
+    name("optimised", is_optimised);
     // Code may be repeated for speed. On a small device each copy costs flash. Unoptimised, each has stack slots of
     // its own, and one frame outgrows a small thread.
     name("favours_speed", is_optimised && !is_small_device);

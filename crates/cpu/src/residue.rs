@@ -36,6 +36,7 @@ fn clear_stack(bytes: usize) {
         KIB / 2,
         KIB,
         2 * KIB,
+        5 * KIB / 2,
         3 * KIB,
         4 * KIB,
         5 * KIB,

@@ -35,27 +35,10 @@ pub struct Ocb3Masks {
 }
 
 impl Ocb3Masks {
-    /// 4·gray(`index`)·L_*, for a multiple of 32.
-    #[inline(always)]
-    fn far_offset<C: Cipher>(&self, cipher: C, index: u64) -> Block {
-        if index == 0 { Block::ZERO } else { cipher.times(self.offsets.at(1), gray(index)) }
-    }
-}
-
-/// The message's offsets start from Offset_0 (section 4.2), and the header's from zero (section 4.1).
-#[inline(always)]
-fn origin(offset_0: Block, part: Part) -> Block {
-    if part == Part::Message { offset_0 } else { Block::ZERO }
-}
-
-impl Generator for Ocb3Masks {
-    const MAX_LEN: u64 = 1 << 50;
-    /// Offset_0.
-    type Cursor = Block;
-
-    #[inline(always)]
-    fn derive<C: Cipher>(cipher: C, sizes: Sizes) -> Self {
-        let l_star = cipher.encrypt(Block::ZERO);
+    /// A small device keeps this frame apart from the cipher's, to spare its stack.
+    #[cfg_attr(small_device, inline(never))]
+    #[cfg_attr(not(small_device), inline(always))]
+    fn from_l_star(l_star: Block, sizes: Sizes) -> Self {
         let mut multiple = Be128::from_bytes(l_star.bytes()).double();
         let l_dollar = Block::new(*multiple.bytes());
         // L_i = 2^(i + 2)·L_*.
@@ -82,6 +65,29 @@ impl Generator for Ocb3Masks {
         nonce_frame[BLOCK_LEN - 1 - sizes.nonce] |= 1;
 
         Self { offsets: Offsets::spanning(basis), l_star, l_dollar, steps, nonce_frame: nonce_frame.into() }
+    }
+
+    /// 4·gray(`index`)·L_*, for a multiple of 32.
+    #[inline(always)]
+    fn far_offset<C: Cipher>(&self, cipher: C, index: u64) -> Block {
+        if index == 0 { Block::ZERO } else { cipher.times(self.offsets.at(1), gray(index)) }
+    }
+}
+
+/// The message's offsets start from Offset_0 (section 4.2), and the header's from zero (section 4.1).
+#[inline(always)]
+fn origin(offset_0: Block, part: Part) -> Block {
+    if part == Part::Message { offset_0 } else { Block::ZERO }
+}
+
+impl Generator for Ocb3Masks {
+    const MAX_LEN: u64 = 1 << 50;
+    /// Offset_0.
+    type Cursor = Block;
+
+    #[inline(always)]
+    fn derive<C: Cipher>(cipher: C, sizes: Sizes) -> Self {
+        Self::from_l_star(cipher.encrypt(Block::ZERO), sizes)
     }
 
     #[inline(always)]

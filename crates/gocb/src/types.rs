@@ -67,7 +67,7 @@ impl<C: Forward + KeyInit, G: Entries, N: NonceSizes, T: TagSizes> KeyInit for G
 /// Runs on the cipher's own code, even for AES. [`KeyInit::new`] is faster.
 impl<C: Forward, G: Entries, N: NonceSizes, T: TagSizes> From<C> for Gocb<C, G, N, T> {
     fn from(cipher: C) -> Self {
-        without_residue(aes_kernels::OWN_CIPHER_STACK, || Self::with_cipher(cipher.into()))
+        without_residue(aes_kernels::stack_of_own_code::<C>(), || Self::with_cipher(cipher.into()))
     }
 }
 

@@ -102,7 +102,7 @@ impl StackUse for Key {
     #[inline]
     fn stack_of_message(&self) -> usize {
         match self.has_sixteen_lanes() {
-            _ if cfg!(small_device) => 2 << 10,
+            _ if cfg!(small_device) => 2560,
             true => 12 << 10,
             false => 8 << 10,
         }

@@ -17,7 +17,7 @@ macro_rules! constructors {
         /// Runs on the cipher's own code, even for AES. `KeyInit::new` is faster.
         impl<C: $crate::aes_kernels::Forward, F: masking::NamedField $($generics)*> From<C> for $type {
             fn from(cipher: C) -> Self {
-                $crate::cpu::without_residue($crate::aes_kernels::OWN_CIPHER_STACK, || {
+                $crate::cpu::without_residue($crate::aes_kernels::stack_of_own_code::<C>(), || {
                     Self::with_parts(cipher.into(), $crate::aes_kernels::Block::ZERO)
                 })
             }

@@ -2,6 +2,8 @@
 
 #![no_std]
 
+pub mod stack;
+
 use cortex_m_rt::{ExceptionFrame, exception};
 use cortex_m_semihosting::debug;
 // A panic prints its message, and makes the emulator exit with an error.

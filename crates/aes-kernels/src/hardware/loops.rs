@@ -34,11 +34,7 @@ pub trait Step {
 /// A short input stays in its caller's kernel, with its state in registers. The strides are a kernel of their own,
 /// since they are most of the code and every caller can share them.
 #[cfg_attr(favours_speed, inline(always))]
-pub fn run<'a, V: Vector, M: Masks<Aes<'a, V>>, S: Step>(
-    aes: Aes<'a, V>,
-    masks: M,
-    work: S,
-) -> (Block, M) {
+pub fn run<'a, V: Vector, M: Masks<Aes<'a, V>>, S: Step>(aes: Aes<'a, V>, masks: M, work: S) -> (Block, M) {
     if work.remaining() >= STRIDE * V::LEN {
         // An out-parameter: a returned value would force the short path's result through memory too.
         let mut result = None;

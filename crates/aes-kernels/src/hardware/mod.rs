@@ -11,7 +11,7 @@ mod x86;
 
 #[cfg(arm_vectors)]
 pub use arm::Neon;
-pub use schedule::{Schedule, is_aes};
+pub use schedule::Schedule;
 #[cfg(x86_vectors)]
 pub use x86::{Xmm, Ymm, Zmm};
 

@@ -2,7 +2,7 @@
 
 use super::{Aes, ENCRYPT, Vector};
 use crate::{BLOCK_LEN, Block, Engine};
-use aes::{Aes128, Aes128Enc, Aes192, Aes192Enc, Aes256, Aes256Enc};
+use core::mem::MaybeUninit;
 use cpu::Backend;
 
 /// The bytes in one of the standard's words.
@@ -159,20 +159,16 @@ fn running_sums<V: Vector>(words: V) -> V {
     pairs ^ pairs.shift_bytes(8)
 }
 
-/// Whether `C` is one of the `aes` crate's ciphers, which our kernels may stand in for.
-#[inline]
-pub fn is_aes<C>() -> bool {
-    use typeid::of;
-    [of::<Aes128>(), of::<Aes192>(), of::<Aes256>(), of::<Aes128Enc>(), of::<Aes192Enc>(), of::<Aes256Enc>()]
-        .contains(&of::<C>())
-}
-
 impl Schedule {
-    #[inline(never)]
+    #[inline(always)]
     pub fn new(backend: Backend, key: &[u8]) -> Self {
+        cpu::in_final_place(|slot| Self::build(slot, backend, key))
+    }
+
+    #[inline(never)]
+    fn build<'a>(slot: &'a mut MaybeUninit<Self>, backend: Backend, key: &[u8]) -> &'a mut Self {
         const BLANK: RoundKeys = RoundKeys([[0; BLOCK_LEN]; MOST_KEYS]);
-        let mut this = Self { forward: BLANK, inverse: BLANK, rounds: 0, backend };
-        let schedule = &mut this;
+        let schedule = slot.write(Self { forward: BLANK, inverse: BLANK, rounds: 0, backend });
         match backend {
             #[cfg(x86_vectors)]
             Backend::Vaes512(token) => expand_on::<super::Xmm>(token.into(), schedule, key),
@@ -184,7 +180,7 @@ impl Schedule {
             Backend::ArmAes(token) => expand_on::<super::Neon>(token, schedule, key),
             _ => unreachable!("only these have AES instructions"),
         }
-        this
+        schedule
     }
 
     #[inline(always)]

@@ -10,8 +10,9 @@ use cortex_m::{
     peripheral::{SYST, syst::SystClkSource},
     register::msp,
 };
-use cortex_m_rt::{STACK_PAINT_VALUE, entry};
+use cortex_m_rt::entry;
 use cortex_m_semihosting::{hprint, hprintln};
+use masked_aead_firmware::stack;
 use subjects::Subject;
 
 const SUBJECT: Subject = subjects::chosen!();
@@ -63,20 +64,7 @@ fn peak_stack(message: &mut [u8; LONGEST]) -> usize {
             }
         }
     }
-    top - lowest_unpainted_address()
-}
-
-/// `cortex-m-rt` paints the whole stack before `main`.
-fn lowest_unpainted_address() -> usize {
-    unsafe extern "C" {
-        static _stack_end: u32;
-    }
-    let mut word = &raw const _stack_end;
-    // SAFETY: the scan stays within the stack, since it stops at this frame's return address at the latest.
-    while unsafe { word.read_volatile() } == STACK_PAINT_VALUE {
-        word = word.wrapping_add(1);
-    }
-    word.addr()
+    top - stack::deepest_word().addr()
 }
 
 /// Counts instructions with the system timer, since under `-icount` each one advances QEMU's clock equally.

@@ -11,8 +11,11 @@ use crate::engine::Engine;
 use core::hint::black_box;
 use masked_aead::{
     aead::{AeadInOut, Key, KeyInit, Nonce, Tag, consts::U16},
-    dae::Aes128Daead,
-    gocb::{Aes128Ocb3, Ocb3, aes::Aes128},
+    dae::{Aes128Daead, Aes256Daead},
+    gocb::{
+        Aes128Ocb3, Aes256Ocb3, Ocb3,
+        aes::{Aes128, Aes256},
+    },
     opp_mro::{Mro6, Opp6},
     pae::{Aes128Paead1, Paead1, Type0, Type1, Type2, Type3, Type4},
     pomd::PomdSha256,
@@ -54,12 +57,15 @@ impl Subject {
         match name.as_bytes() {
             b"baseline" => Self::BASELINE,
             b"Aes128Ocb3" => Self::of::<Aes128Ocb3>(),
+            b"Aes256Ocb3" => Self::of::<Aes256Ocb3>(),
+            b"Aes256Daead" => Self::of::<Aes256Daead>(),
             b"Aes128Paead1" => Self::of::<Aes128Paead1>(),
             b"Aes128Daead" => Self::of::<Aes128Daead>(),
             b"Opp6" => Self::of::<Opp6>(),
             b"Mro6" => Self::of::<Mro6>(),
             b"PomdSha256" => Self::of::<PomdSha256>(),
             b"own-cipher" => Self::of::<Ocb3<Engine>>(),
+            b"ready-made-aes" => Self { with_key: with_ready_made_aes, ..Self::BASELINE },
             b"Type0" => Self::of::<Paead1<Aes128, U16, Type0>>(),
             b"Type1" => Self::of::<Paead1<Aes128, U16, Type1>>(),
             b"Type2" => Self::of::<Paead1<Aes128, U16, Type2>>(),
@@ -95,6 +101,11 @@ fn round_trip<A: AeadInOut + KeyInit>(associated_data: &[u8], message: &mut [u8]
 
 fn with_key<A: AeadInOut + KeyInit>(user: &mut dyn FnMut(&dyn Keyed)) {
     user(&A::new(black_box(&Key::<A>::default())));
+}
+
+/// OCB3 on the `aes` crate's own code.
+fn with_ready_made_aes(user: &mut dyn FnMut(&dyn Keyed)) {
+    user(&Aes256Ocb3::from(Aes256::new(black_box(&Default::default()))));
 }
 
 /// A subject with its key set up.
