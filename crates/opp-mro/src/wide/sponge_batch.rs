@@ -78,14 +78,10 @@ fn absorb_all<L: Permuter<N>, const N: usize>(
 ) {
     let mut packets = ArrayVec::<_, GROUP>::new();
     for (job, tag) in jobs.iter_mut().zip(tags) {
-        let lengths = Some(Lengths::of(job.header, job.buffer.get_in()));
         // The compiler would do this loop with gathers, whose addresses the trace for constant time cannot follow.
-        packets.push(black_box(Absorbing {
-            header: job.header,
-            message: plaintext(job, direction),
-            lengths,
-            tag,
-        }));
+        black_box(());
+        let lengths = Some(Lengths::of(job.header, job.buffer.get_in()));
+        packets.push(Absorbing { header: job.header, message: plaintext(job, direction), lengths, tag });
     }
 
     while !packets.is_empty() {
