@@ -69,6 +69,22 @@ pub struct SendBuf<'i, 'o>(pub Buf<'i, 'o>);
 // SAFETY: a `Buf` stands for `&mut [u8]`, or for `&[u8]` and `&mut [u8]`, which are all `Send`.
 unsafe impl Send for SendBuf<'_, '_> {}
 
+/// The same constant, in a way that hides its value from the compiler. Unlike `black_box`, this may move out of a loop.
+#[cfg(x86_vectors)]
+#[inline(always)]
+pub fn opaque<T>(constant: &'static T) -> &'static T {
+    let mut pointer = core::ptr::from_ref(constant);
+    // SAFETY: the assembly is empty, so the pointer is still `constant`.
+    unsafe {
+        #[cfg(not(miri))]
+        #[allow(clippy::pointers_in_nomem_asm_block, reason = "nothing is read through it")]
+        {
+            core::arch::asm!("/* {0} */", inout(reg) pointer, options(pure, nomem, nostack, preserves_flags));
+        }
+        &*pointer
+    }
+}
+
 /// Marks a decryption's verdict as public for the constant-time check. In any other build it does nothing.
 #[inline(always)]
 pub fn declassify(verdict: u8) -> u8 {

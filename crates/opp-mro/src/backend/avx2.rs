@@ -49,10 +49,7 @@ impl<const ROTATES: bool> MixWord for Ymm<ROTATES> {
             } else if ROTATES {
                 _mm256_rorv_epi64(self.0, _mm256_set1_epi64x(bits.into()))
             } else if bits.is_multiple_of(8) {
-                // Rotating the bytes' own indices gives the shuffle that rotates the bytes.
-                let low = 0x0706_0504_0302_0100_i64.rotate_right(bits);
-                let high = low + 0x0808_0808_0808_0808;
-                _mm256_shuffle_epi8(self.0, _mm256_setr_epi64x(low, high, low, high))
+                _mm256_shuffle_epi8(self.0, byte_rotation(bits))
             } else {
                 _mm256_or_si256(
                     _mm256_srl_epi64(self.0, _mm_cvtsi32_si128(bits as i32)),
@@ -61,6 +58,27 @@ impl<const ROTATES: bool> MixWord for Ymm<ROTATES> {
             }
         })
     }
+}
+
+/// The shuffle that rotates each word down by whole bytes, which the compiler cannot see.
+///
+/// It would otherwise take a rotation by 16 for two shuffles of 16-bit words, and do those on both sides of G's XOR.
+#[inline(always)]
+fn byte_rotation(bits: u32) -> __m256i {
+    static SHUFFLES: [__m256i; 8] = {
+        let mut shuffles = [[0; 4]; 8];
+        let mut bytes = 0;
+        while bytes < shuffles.len() {
+            // Rotating the bytes' own indices gives the shuffle that rotates the bytes.
+            let low = 0x0706_0504_0302_0100_u64.rotate_right(8 * bytes as u32);
+            let high = low + 0x0808_0808_0808_0808;
+            shuffles[bytes] = [low, high, low, high];
+            bytes += 1;
+        }
+        // SAFETY: both types are plain data of one size.
+        unsafe { transmute::<[[u64; 4]; 8], [__m256i; 8]>(shuffles) }
+    };
+    cpu::opaque(&SHUFFLES)[bits as usize / 8]
 }
 
 impl<const ROTATES: bool> Row for Ymm<ROTATES> {
