@@ -29,6 +29,7 @@ pub fn whole<K: Keyed>(key: &K, direction: Direction, job: &mut Job<'_>) -> K::T
 }
 
 /// MROAbs.
+#[cfg_attr(favours_speed, inline(always))]
 fn abs<K: Keyed>(key: &K, first_mask: &K::Mask, header: &[u8], message: &[u8]) -> K::Tag {
     // Lines 1 and 2: the header, with j = 0.
     let mut run = Run::from(*first_mask);
@@ -42,6 +43,7 @@ fn abs<K: Keyed>(key: &K, first_mask: &K::Mask, header: &[u8], message: &[u8]) -
 /// Absorb. Its j is in the run's mask.
 ///
 /// **A departure.** The paper pads with pad⁰. We follow its authors' code, which has pad¹⁰ for a short block.
+#[cfg_attr(favours_speed, inline(always))]
 pub fn absorb<K: Keyed>(key: &K, run: &mut RunOf<K>, string: &[u8]) {
     // Lines 1 to 3.
     for piece in string.chunks(K::Block::LEN) {
@@ -68,6 +70,7 @@ pub fn counter_mask<M: AnyLfsr>(first_mask: M) -> M {
 }
 
 /// MROEnc and MRODec, which are the same, from block `first` on.
+#[cfg_attr(favours_speed, inline(always))]
 pub fn enc_or_dec<K: Keyed>(key: &K, mask: &K::Mask, tag: &[u8], first: u64, mut buffer: Buf<'_, '_>) {
     // Lines 2 to 4 and 6.
     let mut i = first;

@@ -38,8 +38,8 @@ pub fn enc_or_dec<K: Invertible>(key: &K, direction: Direction, run: &mut RunOf<
         // Lines 5 and 7: the block goes through MEM with the tweak (i, 0, 1), and S ← S ⊕ M_i.
         match direction {
             Direction::Seal => {
-                mem::encrypt(key, &mask, &mut block);
                 xor(&mut run.sum, place.get_in());
+                mem::encrypt(key, &mask, &mut block);
             }
             Direction::Open => {
                 mem::decrypt(key, &mask, &mut block);
