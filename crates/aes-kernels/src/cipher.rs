@@ -31,7 +31,7 @@ pub trait Cipher: Copy {
     /// How many that is.
     const BLOCKS: usize;
 
-    // The three loops. Each takes whole blocks, and returns its masks as they stand after the last.
+    // The three loops. Each takes whole blocks. Those with a checksum also return where the masks go on.
 
     /// Runs each block through the cipher between two copies of its mask, and returns a checksum.
     fn masked_crypt<M: Masks<Self>, const DECRYPTS: bool, const SUMS_INPUTS: bool>(
@@ -39,10 +39,10 @@ pub trait Cipher: Copy {
         xex: Xex<DECRYPTS, SUMS_INPUTS>,
         masks: M,
         blocks: Buf<'_, '_>,
-    ) -> (Block, M);
+    ) -> (Block, M::Next);
 
     /// The XOR of E(X ^ mask) over the blocks X.
-    fn masked_sum<M: Masks<Self>>(self, masks: M, blocks: &[u8]) -> (Block, M);
+    fn masked_sum<M: Masks<Self>>(self, masks: M, blocks: &[u8]) -> (Block, M::Next);
 
     /// Y = X ^ E(mask) for each block X.
     fn counter<M: Masks<Self>>(self, masks: M, blocks: Buf<'_, '_>);
@@ -69,7 +69,7 @@ pub trait Cipher: Copy {
     fn double<F: Field>(self, block: Block) -> Block;
 
     /// The masks `first`, ψ(`first`), ψ²(`first`) and so on.
-    fn powers<F: Field>(self, first: Block) -> impl Powers<Self>;
+    fn powers<F: Field>(self, first: Block) -> impl Masks<Self, Next = Block>;
 
     // Vectors, for making masks.
 
@@ -96,7 +96,9 @@ pub trait Masks<C: Cipher>: Sized {
     type Window;
     /// What a stride's masks are made from: at most a few vectors, or else the masks themselves.
     type Seed: Copy;
-    /// Whether it is the few vectors, and far from the masks, so that making it a stride early pays.
+    /// What its owner needs, to go on after a loop: the first mask that was not taken, or nothing if a count will do.
+    type Next;
+    /// Whether a seed is the few vectors, and far from the masks, so that making it a stride early pays.
     const SEEDS_EARLY: bool = false;
 
     /// Whether a stride may come next.
@@ -141,12 +143,9 @@ pub trait Masks<C: Cipher>: Sized {
 
     /// The next masks and their number, which is at least 1 and at most the `remaining` blocks.
     fn vector(&mut self, cipher: C, remaining: usize) -> (C::Vector, usize);
-}
 
-/// Masks that are the powers of a field's generator.
-pub trait Powers<C: Cipher>: Masks<C> {
-    /// The first mask that has not been taken.
-    fn next_mask(&self) -> Block;
+    /// Where the masks go on. A loop returns only this, since copying all of `self` back stalls on its padding.
+    fn next(self) -> Self::Next;
 }
 
 /// Each vector XOR `addend`.

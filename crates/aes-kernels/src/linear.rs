@@ -168,6 +168,7 @@ impl<C: Cipher, P: Progression> Linear<C, P> {
 impl<C: Cipher, P: Progression> Masks<C> for Linear<C, P> {
     type Window = ();
     type Seed = Bases<C::Vector>;
+    type Next = ();
     const SEEDS_EARLY: bool = P::HASHES;
 
     /// A stride that starts at a multiple of its length is a run, a half, or part of one.
@@ -246,4 +247,7 @@ impl<C: Cipher, P: Progression> Masks<C> for Linear<C, P> {
         let count = remaining.min(C::BLOCKS - self.done as usize % C::BLOCKS);
         (self.take(cipher, count), count)
     }
+
+    #[inline(always)]
+    fn next(self) {}
 }

@@ -3,7 +3,7 @@
 //! Such a cipher is reached by a call, and is fastest on many blocks at once. So each loop gathers a *slab* of masked
 //! blocks in memory and hands it over whole. Nothing is unrolled, which keeps the code small.
 
-use crate::{BLOCK_LEN, Block, Cipher, Forward, Invertible, Masks, Powers, STRIDE, Xex};
+use crate::{BLOCK_LEN, Block, Cipher, Forward, Invertible, Masks, STRIDE, Xex};
 use aes::hazmat::{Block8, cipher_round, cipher_round_par};
 use cipher::array::Array;
 use core::{hint::black_box, marker::PhantomData};
@@ -111,17 +111,17 @@ impl Cipher for AnyCipher<'_> {
         _: Xex<DECRYPTS, SUMS_INPUTS>,
         mut masks: M,
         mut blocks: Buf<'_, '_>,
-    ) -> (Block, M) {
+    ) -> (Block, M::Next) {
         let mut sum = Block::ZERO;
         while blocks.len() >= BLOCK_LEN {
             let slab = &mut [Block::ZERO; SLAB][..SLAB.min(blocks.len() / BLOCK_LEN)];
             self.fill(&mut masks, slab);
             sum ^= self.crypt_slab(DECRYPTS, SUMS_INPUTS, slab, take(&mut blocks, slab.len() * BLOCK_LEN));
         }
-        (sum, masks)
+        (sum, masks.next())
     }
 
-    fn masked_sum<M: Masks<Self>>(self, mut masks: M, blocks: &[u8]) -> (Block, M) {
+    fn masked_sum<M: Masks<Self>>(self, mut masks: M, blocks: &[u8]) -> (Block, M::Next) {
         let mut sum = Block::ZERO;
         for inputs in blocks.as_chunks().0.chunks(SLAB) {
             let slab = &mut [Block::ZERO; SLAB][..inputs.len().next_multiple_of(SIDE_BY_SIDE)];
@@ -134,7 +134,7 @@ impl Cipher for AnyCipher<'_> {
                 sum ^= output;
             }
         }
-        (sum, masks)
+        (sum, masks.next())
     }
 
     fn counter<M: Masks<Self>>(self, mut masks: M, mut blocks: Buf<'_, '_>) {
@@ -197,7 +197,7 @@ impl Cipher for AnyCipher<'_> {
     }
 
     #[inline]
-    fn powers<F: Field>(self, first: Block) -> impl Powers<Self> {
+    fn powers<F: Field>(self, first: Block) -> impl Masks<Self, Next = Block> {
         Doublings::<F>(first.le(), PhantomData)
     }
 
@@ -239,6 +239,7 @@ struct Doublings<F>(u128, PhantomData<F>);
 impl<'a, F: Field> Masks<AnyCipher<'a>> for Doublings<F> {
     type Window = ();
     type Seed = [Block; STRIDE];
+    type Next = Block;
 
     fn window(&self, _: AnyCipher<'a>) {}
 
@@ -257,11 +258,9 @@ impl<'a, F: Field> Masks<AnyCipher<'a>> for Doublings<F> {
         self.0 = F::double(mask);
         (Block::from_le(mask), 1)
     }
-}
 
-impl<F: Field> Powers<AnyCipher<'_>> for Doublings<F> {
     #[inline(always)]
-    fn next_mask(&self) -> Block {
+    fn next(self) -> Block {
         Block::from_le(self.0)
     }
 }

@@ -9,15 +9,17 @@ use core::{
     ops::{Deref, DerefMut},
 };
 
+const KIB: usize = 1 << 10;
+
 /// Zeroes `BYTES` below the caller's frame.
 ///
 /// `zeroize_stack` does that with one `memset`. Past 2 KiB, glibc's takes a string instruction, whose start alone costs a
-/// Zen 3 as long as a packet does. So this goes in pieces.
+/// Zen 3 as long as a packet does, and which is then quicker than plain stores. So a short frame goes in pieces.
 #[inline(never)]
 fn clear_frame<const BYTES: usize>() {
-    const PIECE_LEN: usize = 2 << 10;
+    let piece_len = if BYTES <= 4 * KIB { 2 * KIB } else { BYTES };
     let mut frame = [MaybeUninit::<u8>::uninit(); BYTES];
-    for piece in frame.chunks_mut(PIECE_LEN) {
+    for piece in frame.chunks_mut(piece_len) {
         piece.fill(MaybeUninit::new(0));
         zeroize::optimization_barrier(piece);
     }
@@ -26,7 +28,6 @@ fn clear_frame<const BYTES: usize>() {
 /// Zeroes at least `bytes` below the caller's frame, and at most 24 KiB. A constant makes this one call.
 #[inline(always)]
 fn clear_stack(bytes: usize) {
-    const KIB: usize = 1 << 10;
     macro_rules! least_of {
         ($($size:expr),+) => {
             $(if bytes <= $size { clear_frame::<{ $size }>() } else)+ { clear_frame::<{ 24 * KIB }>() }

@@ -128,9 +128,13 @@ struct OneByOne<'a, G: MaskGenerator> {
 impl<C: Cipher, G: MaskGenerator> Masks<C> for OneByOne<'_, G> {
     type Window = ();
     type Seed = [C::Vector; STRIDE];
+    type Next = ();
 
     #[inline(always)]
     fn window(&self, _: C) {}
+
+    #[inline(always)]
+    fn next(self) {}
 
     #[inline(always)]
     fn stride(&self, _: C, masks: Self::Seed) -> Self::Seed {

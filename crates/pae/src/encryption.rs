@@ -2,7 +2,7 @@
 
 use aes_kernels::{
     BLOCK_LEN, Block, Cipher, DECRYPT_AND_SUM_INPUTS, DECRYPT_AND_SUM_OUTPUTS, ENCRYPT_AND_SUM_INPUTS,
-    ENCRYPT_AND_SUM_OUTPUTS, Powers,
+    ENCRYPT_AND_SUM_OUTPUTS,
 };
 use cpu::bytes::take;
 use masking::Field;
@@ -88,14 +88,14 @@ impl Constants {
             return;
         }
         let masks = cipher.powers::<F>(state.mask);
-        let (sum, masks) = match (self.core, direction) {
+        let (sum, next_mask) = match (self.core, direction) {
             (Core::Forward, Direction::Seal) => cipher.masked_crypt(ENCRYPT_AND_SUM_INPUTS, masks, blocks),
             (Core::Forward, Direction::Open) => cipher.masked_crypt(DECRYPT_AND_SUM_OUTPUTS, masks, blocks),
             (Core::Inverse, Direction::Seal) => cipher.masked_crypt(DECRYPT_AND_SUM_INPUTS, masks, blocks),
             (Core::Inverse, Direction::Open) => cipher.masked_crypt(ENCRYPT_AND_SUM_OUTPUTS, masks, blocks),
         };
         state.sum ^= sum;
-        state.mask = masks.next_mask();
+        state.mask = next_mask;
     }
 
     /// Seals or opens the rest of the message, and returns the sum whose encryption is its share of the tag.

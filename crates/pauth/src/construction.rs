@@ -3,7 +3,7 @@
 //! Both end in one cipher call. The functions named `..._input` return that call's input, so that a batch can make
 //! the calls of many packets side by side.
 
-use aes_kernels::{BLOCK_LEN, Block, Cipher, Powers};
+use aes_kernels::{BLOCK_LEN, Block, Cipher};
 use masking::Field;
 
 /// The longest input, in bytes.
@@ -54,9 +54,9 @@ impl Run {
     #[inline(always)]
     pub fn absorb<F: Field, C: Cipher>(&mut self, cipher: C, blocks: &[u8]) {
         if !blocks.is_empty() {
-            let (sum, masks) = cipher.masked_sum(cipher.powers::<F>(self.mask), blocks);
+            let (sum, next_mask) = cipher.masked_sum(cipher.powers::<F>(self.mask), blocks);
             self.sum ^= sum;
-            self.mask = masks.next_mask();
+            self.mask = next_mask;
             self.has_blocks = true;
         }
     }

@@ -34,7 +34,11 @@ pub trait Step {
 /// A short input stays in its caller's kernel, with its state in registers. The strides are a kernel of their own,
 /// since they are most of the code and every caller can share them.
 #[cfg_attr(favours_speed, inline(always))]
-pub fn run<'a, V: Vector, M: Masks<Aes<'a, V>>, S: Step>(aes: Aes<'a, V>, masks: M, work: S) -> (Block, M) {
+pub fn run<'a, V: Vector, M: Masks<Aes<'a, V>>, S: Step>(
+    aes: Aes<'a, V>,
+    masks: M,
+    work: S,
+) -> (Block, M::Next) {
     if work.remaining() >= STRIDE * V::LEN {
         // An out-parameter: a returned value would force the short path's result through memory too.
         let mut result = None;
@@ -52,7 +56,7 @@ fn run_short<'a, V: Vector, M: Masks<Aes<'a, V>>, S: Step>(
     mut masks: M,
     mut work: S,
     mut sum: V,
-) -> (Block, M) {
+) -> (Block, M::Next) {
     if masks.has_whole_vector() {
         while work.remaining() >= PAIR * V::LEN {
             sum = sum ^ whole_vectors::<V, S, PAIR>(aes, &mut masks, &mut work);
@@ -61,7 +65,7 @@ fn run_short<'a, V: Vector, M: Masks<Aes<'a, V>>, S: Step>(
     while work.remaining() >= BLOCK_LEN {
         sum = sum ^ one_vector(aes, &mut masks, &mut work);
     }
-    (sum.fold(), masks)
+    (sum.fold(), masks.next())
 }
 
 /// At least a stride.
@@ -70,7 +74,7 @@ fn run_long<'a, V: Vector, M: Masks<Aes<'a, V>>, S: Step>(
     aes: Aes<'a, V>,
     mut masks: M,
     mut work: S,
-) -> (Block, M) {
+) -> (Block, M::Next) {
     cpu::align_frame();
     let mut sum = aes.splat(Block::ZERO);
     while !masks.is_aligned() {

@@ -15,7 +15,7 @@ pub use schedule::Schedule;
 #[cfg(x86_vectors)]
 pub use x86::{Xmm, Ymm, Zmm};
 
-use crate::{Block, Cipher, Masks, Powers, STRIDE, Xex, add_to_each};
+use crate::{Block, Cipher, Masks, STRIDE, Xex, add_to_each};
 use cpu::{Buf, unroll};
 use masking::{Be128, Field};
 use schedule::RoundKeys;
@@ -124,12 +124,12 @@ impl<V: Vector> Cipher for Aes<'_, V> {
         _: Xex<DECRYPTS, SUMS_INPUTS>,
         masks: M,
         blocks: Buf<'_, '_>,
-    ) -> (Block, M) {
+    ) -> (Block, M::Next) {
         loops::run(self, masks, loops::MaskedCrypt::<DECRYPTS, SUMS_INPUTS>(blocks))
     }
 
     #[inline(always)]
-    fn masked_sum<M: Masks<Self>>(self, masks: M, blocks: &[u8]) -> (Block, M) {
+    fn masked_sum<M: Masks<Self>>(self, masks: M, blocks: &[u8]) -> (Block, M::Next) {
         loops::run(self, masks, loops::MaskedSum(blocks))
     }
 
@@ -183,7 +183,7 @@ impl<V: Vector> Cipher for Aes<'_, V> {
     }
 
     #[inline(always)]
-    fn powers<F: Field>(self, first: Block) -> impl Powers<Self> {
+    fn powers<F: Field>(self, first: Block) -> impl Masks<Self, Next = Block> {
         tower::TowerMasks::<F, V>::new(self.token, first)
     }
 

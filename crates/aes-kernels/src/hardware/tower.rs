@@ -2,7 +2,7 @@
 //! from their polynomials: ρ for the words, and μ = x^n + (middle terms) + α for a block of n words.
 
 use super::{Aes, Vector, vector::GIVES_ZERO};
-use crate::{BLOCK_LEN, Block, Masks, Powers, STRIDE, WIDEST};
+use crate::{BLOCK_LEN, Block, Masks, STRIDE, WIDEST};
 use core::marker::PhantomData;
 use cpu::unroll;
 use masking::Field;
@@ -235,6 +235,7 @@ impl<F: Field, V: Vector> TowerMasks<F, V> {
 impl<'a, F: Field, V: Vector> Masks<Aes<'a, V>> for TowerMasks<F, V> {
     type Window = [V; MOST_WORDS];
     type Seed = [V; STRIDE];
+    type Next = Block;
 
     #[inline(always)]
     fn window(&self, _: Aes<'a, V>) -> Self::Window {
@@ -289,11 +290,9 @@ impl<'a, F: Field, V: Vector> Masks<Aes<'a, V>> for TowerMasks<F, V> {
         }
         (masks, count)
     }
-}
 
-impl<F: Field, V: Vector> Powers<Aes<'_, V>> for TowerMasks<F, V> {
     #[inline(always)]
-    fn next_mask(&self) -> Block {
+    fn next(self) -> Block {
         if const { F::HOPS_FAR } { self.hopped().first() } else { self.anchor.block(self.taken) }
     }
 }
