@@ -110,41 +110,41 @@ pub struct Bases<V> {
 }
 
 /// A progression's masks, in sequence.
-pub struct Linear<C: Cipher, P> {
+pub struct Linear<P> {
     progression: P,
     /// The blocks that have had their masks.
     done: u64,
-    /// The run's base in every place, XOR offset(16) in its second half.
-    base: C::Vector,
+    /// The run's base, XOR offset(16) in its second half. A whole vector here would cost each short packet a spill.
+    base: Block,
 }
 
-impl<C: Cipher, P: Progression> Linear<C, P> {
+impl<P: Progression> Linear<P> {
     /// From block `done` + 1 on.
     #[inline(always)]
-    pub fn new(cipher: C, mut progression: P, done: u64) -> Self {
+    pub fn new<C: Cipher>(cipher: C, mut progression: P, done: u64) -> Self {
         let place = done as usize % RUN;
         let mut base = progression.base(cipher, done - place as u64);
         if place >= HALF {
             base ^= progression.offsets().middle();
         }
-        Self { progression, done, base: cipher.splat(base) }
+        Self { progression, done, base }
     }
 
     /// Moves on by `blocks`, which do not pass the end of a half. Returns the bases of their last vector, which holds
     /// `in_last_vector` of them.
     #[inline(always)]
-    fn advance(&mut self, cipher: C, blocks: usize, in_last_vector: usize) -> C::Vector {
-        let base = self.base;
+    fn advance<C: Cipher>(&mut self, cipher: C, blocks: usize, in_last_vector: usize) -> C::Vector {
+        let base = cipher.splat(self.base);
         self.done += blocks as u64;
         if !self.done.is_multiple_of(HALF as u64) {
             return base;
         }
-        self.base = self.base ^ cipher.splat(self.progression.offsets().middle());
+        self.base ^= self.progression.offsets().middle();
         if !self.done.is_multiple_of(RUN as u64) {
             return base;
         }
         let Crossing { to_last, to_next } = self.progression.cross(cipher, self.done);
-        self.base = self.base ^ cipher.splat(to_next);
+        self.base ^= to_next;
         // Only the last block changes. Its offset is zero: the table's offset(16) cancels the one in `base`.
         let to_last = cipher.splat(to_last);
         base ^ to_last ^ cipher.keep(to_last, in_last_vector - 1)
@@ -152,7 +152,7 @@ impl<C: Cipher, P: Progression> Linear<C, P> {
 
     /// The next `count` masks, which end with their vector or before.
     #[inline(always)]
-    fn take(&mut self, cipher: C, count: usize) -> C::Vector {
+    fn take<C: Cipher>(&mut self, cipher: C, count: usize) -> C::Vector {
         let offsets = self.offsets_at(cipher, self.done as usize);
         let bases = self.advance(cipher, count, count);
         self.progression.hash(cipher, [bases ^ offsets], cipher.splat(Block::ZERO))[0]
@@ -160,12 +160,12 @@ impl<C: Cipher, P: Progression> Linear<C, P> {
 
     /// A vector of offsets, from this `place` in a half on.
     #[inline(always)]
-    fn offsets_at(&self, cipher: C, place: usize) -> C::Vector {
+    fn offsets_at<C: Cipher>(&self, cipher: C, place: usize) -> C::Vector {
         cipher.load(self.progression.offsets().0.as_flattened(), place % HALF * BLOCK_LEN)
     }
 }
 
-impl<C: Cipher, P: Progression> Masks<C> for Linear<C, P> {
+impl<C: Cipher, P: Progression> Masks<C> for Linear<P> {
     type Window = ();
     type Seed = Bases<C::Vector>;
     type Next = ();
@@ -187,11 +187,11 @@ impl<C: Cipher, P: Progression> Masks<C> for Linear<C, P> {
         self.done -= self.done % (STRIDE * C::BLOCKS) as u64;
         let place = self.done as usize % HALF;
 
-        let first = self.base;
+        let first = cipher.splat(self.base);
         if STRIDE * C::BLOCKS > HALF {
             self.advance(cipher, HALF, C::BLOCKS);
         }
-        let second = self.base;
+        let second = cipher.splat(self.base);
         let last = self.advance(cipher, blocks, C::BLOCKS);
 
         // A hash adds the addend itself, at its end.

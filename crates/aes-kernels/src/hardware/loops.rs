@@ -2,7 +2,10 @@
 
 use super::{Aes, ENCRYPT, HALF_STRIDE, PAIR, Vector};
 use crate::{BLOCK_LEN, Block, Cipher, Masks, STRIDE, WIDEST, add_to_each};
-use core::sync::atomic::{Ordering, compiler_fence};
+use core::{
+    mem::MaybeUninit,
+    sync::atomic::{Ordering, compiler_fence},
+};
 use cpu::{Buf, bytes::take, unroll};
 
 /// Whole blocks that are still to do, and what to do with them.
@@ -40,11 +43,13 @@ pub fn run<'a, V: Vector, M: Masks<Aes<'a, V>>, S: Step>(
     work: S,
 ) -> (Block, M::Next) {
     if work.remaining() >= STRIDE * V::LEN {
-        // An out-parameter: a returned value would force the short path's result through memory too.
-        let mut result = None;
+        // A returned value would force the short path's result through memory too. An `Option` would be stored twice,
+        // and a Zen 4 then forwards the first store and has to start again.
+        let mut result = MaybeUninit::uninit();
         let slot = &mut result;
-        cpu::enter!(aes.token, *slot = Some(run_long(aes, masks, work)));
-        return result.expect("the kernel has filled it");
+        cpu::enter!(aes.token, _ = slot.write(run_long(aes, masks, work)));
+        // SAFETY: `enter!` has run its body, which filled the slot.
+        return unsafe { result.assume_init() };
     }
     run_short(aes, masks, work, aes.splat(Block::ZERO))
 }
@@ -113,7 +118,7 @@ fn strides<'a, V: Vector, M: Masks<Aes<'a, V>>, S: Step>(
     let stride_len = STRIDE * V::LEN;
     // A core sees little more than one stride ahead, so the rounds would wait for a seed that is made just before them.
     // Making it a stride early pays only if the registers have room for it.
-    let looks_ahead = M::SEEDS_EARLY || V::BLOCKS == WIDEST && !S::HOLDS_MASKS;
+    let looks_ahead = if V::BLOCKS == WIDEST { !S::HOLDS_MASKS } else { M::SEEDS_EARLY };
 
     let whitening = aes.whitening(S::DECRYPTS);
     // Adding the whitening once more takes it out.
