@@ -3,10 +3,13 @@
 use core::{mem::MaybeUninit, slice};
 
 /// The front list grows up from the start of the array, and the back list down from its end.
+///
+/// The lengths come first. The compiler then sees that no slot overlaps them, and need not load them after each push.
+#[repr(C)]
 pub struct Queue<T, const CAPACITY: usize> {
-    slots: [MaybeUninit<T>; CAPACITY],
     front_len: usize,
     back_len: usize,
+    slots: [MaybeUninit<T>; CAPACITY],
 }
 
 impl<T: Copy, const CAPACITY: usize> Queue<T, CAPACITY> {
