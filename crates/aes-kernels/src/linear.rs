@@ -49,6 +49,13 @@ impl Offsets {
         Block::new(self.0[place % HALF]) ^ self.of_half(place)
     }
 
+    /// offset(`number`), if the table has it. That spares a short packet the sum of two.
+    #[inline(always)]
+    pub fn tabulated(&self, number: u64) -> Option<Block> {
+        let is_tabulated = (1..=HALF as u64).contains(&number);
+        if is_tabulated { Some(self.0[number as usize - 1].into()) } else { None }
+    }
+
     /// offset(16).
     #[inline(always)]
     fn middle(&self) -> Block {

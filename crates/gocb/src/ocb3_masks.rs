@@ -109,7 +109,10 @@ impl Generator for Ocb3Masks {
 
     #[inline(always)]
     fn mask<C: Cipher>(&self, cipher: C, offset_0: &mut Block, part: Part, index: u64, role: Role) -> Block {
-        let offset_i = self.far_offset(cipher, index - index % RUN as u64) ^ self.offsets.at(index);
+        let offset_i = match self.offsets.tabulated(index) {
+            Some(offset) => offset,
+            None => self.far_offset(cipher, index - index % RUN as u64) ^ self.offsets.at(index),
+        };
         let for_role = match role {
             Role::WholeBlock => Block::ZERO,
             Role::Tail => self.l_star,
