@@ -6,6 +6,8 @@ use crate::{AsMac, Dit, LastChunk, Secret, StackUse, carry::Carry};
 pub struct Mac<M: AsMac> {
     mode: M,
     run: Secret<Run<M>>,
+    /// Of all that this value has absorbed, even before a reset. It decides how much stack a drop clears.
+    longest_piece: usize,
 }
 
 struct Run<M: AsMac> {
@@ -20,7 +22,7 @@ impl<M: AsMac> Mac<M> {
     /// Before any input.
     #[inline]
     pub const fn new(mode: M) -> Self {
-        Self { mode, run: Self::FRESH }
+        Self { mode, run: Self::FRESH, longest_piece: 0 }
     }
 
     /// The key, for building it in place.
@@ -32,6 +34,7 @@ impl<M: AsMac> Mac<M> {
     #[inline]
     pub fn update(&mut self, piece: &[u8]) {
         let _dit = Dit::set();
+        self.longest_piece = self.longest_piece.max(piece.len());
         let mode = &self.mode;
         let Run { state, carry } = &mut *self.run;
         carry.push(piece, |chunks| mode.absorb(state.get_or_insert_with(|| mode.start_mac()), chunks));
@@ -64,7 +67,7 @@ impl<M: AsMac> Mac<M> {
 impl<M: AsMac> StackUse for Mac<M> {
     #[inline]
     fn stack_of_message(&self) -> usize {
-        self.mode.stack_of_message()
+        self.mode.stack_of_mac(self.longest_piece)
     }
 }
 
@@ -83,7 +86,7 @@ impl<M: AsMac> Clone for Run<M> {
 impl<M: AsMac + Clone> Clone for Mac<M> {
     #[inline]
     fn clone(&self) -> Self {
-        Self { mode: self.mode.clone(), run: self.run.clone() }
+        Self { mode: self.mode.clone(), run: self.run.clone(), longest_piece: self.longest_piece }
     }
 
     #[inline]

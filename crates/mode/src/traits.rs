@@ -161,6 +161,13 @@ pub trait Authenticate: Mode {
 pub trait AsMac: Authenticate + StackUse {
     /// The state under an all-zero nonce and no header.
     fn start_mac(&self) -> Self::State<'static>;
+
+    /// How far below its caller the MAC goes, if no piece is longer than this. One that is cloned for each short message
+    /// would otherwise spend most of its time on clearing what only long ones use.
+    #[inline]
+    fn stack_of_mac(&self, _longest_piece: usize) -> usize {
+        self.stack_of_message()
+    }
 }
 
 /// A mode whose tag is also the IV of its encryption.

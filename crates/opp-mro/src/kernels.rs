@@ -55,6 +55,12 @@ impl Key {
         false
     }
 
+    /// How far below its caller the hash of up to `len` bytes goes. Under a stride it needs only the queue of calls.
+    #[inline]
+    pub(crate) fn stack_of_hash(&self, len: usize) -> usize {
+        if self.has_sixteen_lanes() && len < 16 * BLOCK_LEN { 8 << 10 } else { self.stack_of_message() }
+    }
+
     /// The rest of MRSEnc or MRSDec, for the last packet of a batch.
     #[cfg(vectors)]
     #[inline(never)]

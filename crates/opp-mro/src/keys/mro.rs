@@ -116,6 +116,11 @@ impl AsMac for MroKey<Key> {
     fn start_mac(&self) -> Self::State<'static> {
         self.start_with_header(&[0; NONCE_LEN], &[])
     }
+
+    #[inline]
+    fn stack_of_mac(&self, longest_piece: usize) -> usize {
+        self.0.stack_of_hash(longest_piece)
+    }
 }
 
 impl<K: Entries> TwoPass for MroKey<K> {

@@ -112,6 +112,12 @@ impl AsMac for MrsKey<Key> {
     fn start_mac(&self) -> Self::State<'static> {
         self.start_header(&[0; NONCE_LEN], 0)
     }
+
+    /// The sponge has one block in flight, however long the piece.
+    #[inline]
+    fn stack_of_mac(&self, _: usize) -> usize {
+        4 << 10
+    }
 }
 
 impl<K: Entries, const HAS_COUNTER: bool> TwoPass for SpongeKey<K, HAS_COUNTER> {
