@@ -8,6 +8,7 @@ use crate::hardware::{self, Aes, Schedule};
 use crate::portable::AnyCipher;
 use cipher::{BlockCipherDecrypt, BlockCipherEncrypt, Key, KeyInit, consts::U16};
 use cpu::{Backend, StackUse};
+use masking::Field;
 
 /// A block cipher with 16-byte blocks, in its forward direction.
 pub trait Forward: BlockCipherEncrypt<BlockSize = U16> {}
@@ -117,6 +118,17 @@ pub enum Engine<'a> {
     #[cfg(arm_vectors)]
     ArmAes(Aes<'a, hardware::Neon>),
     Portable(AnyCipher<'a>),
+}
+
+impl<C> Keyed<C> {
+    /// How far below its caller one message goes, if its masks are [`powers`](crate::Cipher::powers) in `F`.
+    #[inline]
+    pub fn stack_with_powers<F: Field>(&self) -> usize {
+        /// A field over words keeps a window of vectors, which the registers cannot hold.
+        const WINDOW_STACK: usize = 2 << 10;
+        let has_window = cfg!(vectors) && F::WORD_BITS > 1;
+        self.stack_of_message() + if has_window { WINDOW_STACK } else { 0 }
+    }
 }
 
 impl<C> StackUse for Keyed<C> {

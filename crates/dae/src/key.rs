@@ -75,10 +75,10 @@ impl<C: Forward, F: Field, const HAS_HEADERS: bool> SyntheticKey<C, F, HAS_HEADE
     }
 }
 
-impl<C, F, const HAS_HEADERS: bool> StackUse for SyntheticKey<C, F, HAS_HEADERS> {
+impl<C, F: Field, const HAS_HEADERS: bool> StackUse for SyntheticKey<C, F, HAS_HEADERS> {
     #[inline]
     fn stack_of_message(&self) -> usize {
-        self.cipher.stack_of_message()
+        self.cipher.stack_with_powers::<F>()
     }
 }
 

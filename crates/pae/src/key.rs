@@ -102,10 +102,10 @@ impl<C: Forward, F: Field> PaeadKey<C, F> {
     }
 }
 
-impl<C, F> StackUse for PaeadKey<C, F> {
+impl<C, F: Field> StackUse for PaeadKey<C, F> {
     #[inline]
     fn stack_of_message(&self) -> usize {
-        self.cipher.stack_of_message()
+        self.cipher.stack_with_powers::<F>()
     }
 }
 

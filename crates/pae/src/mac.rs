@@ -35,10 +35,10 @@ pauth::constructors!(impl[C, F] Pauth<C, F>);
 mode::mac_traits!(impl[C: Forward, F: Field] Pauth<C, F>, output U16);
 mode::opaque!(impl[C: Forward, F: Field] Pauth<C, F>, named "Pauth", wraps C);
 
-impl<C, F> StackUse for PauthKey<C, F> {
+impl<C, F: Field> StackUse for PauthKey<C, F> {
     #[inline]
     fn stack_of_message(&self) -> usize {
-        self.cipher.stack_of_message()
+        self.cipher.stack_with_powers::<F>()
     }
 }
 
@@ -52,6 +52,13 @@ impl<C: Forward, F: Field> AsMac for PauthKey<C, F> {
     #[inline]
     fn start_mac(&self) -> Run {
         self.seed.start()
+    }
+
+    /// `digest`'s methods take a MAC by value, and their copies of so large a one push the kernels further down.
+    #[inline]
+    fn stack_of_mac(&self, _: usize) -> usize {
+        const MOVES: usize = 1 << 10;
+        self.stack_of_message() + MOVES
     }
 }
 

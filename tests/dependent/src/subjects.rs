@@ -154,8 +154,13 @@ pub fn subjects() -> Vec<Subject> {
         Subject::of_one_way("Spring", "blocks", lae_spring::backend, spring),
         Subject::of_one_way("Keyring", "ring", gocb::backend, ring),
     ]);
+    // Of the tower fields, this one has the most words, and so the deepest kernels.
     #[cfg(feature = "generic-field")]
-    subjects.extend(list! { dae, dae::backend, [message]: Dae<aes::Aes128, Type1>; });
+    subjects.extend(list! {
+        pae, pae::backend, [message batch]: Paead1<aes::Aes128, U16, Type1>;
+        pae, pae::backend, [mac]: Pauth<aes::Aes128, Type1>;
+        dae, dae::backend, [message batch]: Daead<aes::Aes128, U16, Type1>;
+    });
     subjects
 }
 
