@@ -11,6 +11,7 @@ use subjects::Subject;
 /// No blocks, a partial one, and a long run with a tail.
 const LENGTHS: [usize; 3] = [0, 1, LONGEST];
 const LONGEST: usize = 4095;
+static HEADER: [u8; LONGEST] = [0xa5; LONGEST];
 
 macro_rules! named {
     ($($name:literal)+) => { [$(($name, const { Subject::named($name) })),+] };
@@ -20,7 +21,7 @@ macro_rules! named {
 fn main() -> ! {
     let ours = named!(
         "Aes128Ocb3" "Aes256Ocb3" "Aes128Paead1" "Aes128Daead" "Aes256Daead" "own-cipher" "ready-made-aes"
-        "Opp6" "Mro6" "PomdSha256"
+        "Aes128Gocb1" "Aes128Gocb2" "Opp6" "Mro6" "Mrs6" "Mrso6" "PomdSha256" "Aes128Pauth" "Mro6Mac" "Mrs6Mac"
     );
     let mut all_clear = true;
     for (name, subject) in ours {
@@ -46,10 +47,10 @@ fn clears(subject: Subject) -> [bool; 2] {
         set_up_clears = stack::ends_in_zeros();
         stack::repaint();
         for len in LENGTHS {
-            let mut tag = cipher.seal(&mut message[..len]);
+            let mut tag = cipher.seal(&HEADER[..len], &mut message[..len]);
             // A refusal goes deepest.
             tag[0] ^= 1;
-            assert!(!cipher.open(&mut message[..len], &tag));
+            assert!(!cipher.open(&HEADER[..len], &mut message[..len], &tag));
         }
     });
     [set_up_clears, stack::ends_in_zeros()]

@@ -38,8 +38,8 @@ fn main() -> ! {
         hprint!(" {}", set_up);
         for len in LENGTHS {
             let message = &mut message[..len];
-            let (tag, sealing) = counter.count(|| cipher.seal(message));
-            let (is_authentic, opening) = counter.count(|| cipher.open(message, &tag));
+            let (tag, sealing) = counter.count(|| cipher.seal(&[], message));
+            let (is_authentic, opening) = counter.count(|| cipher.open(&[], message, &tag));
             assert!(is_authentic);
             hprint!(" {} {}", sealing, opening);
         }

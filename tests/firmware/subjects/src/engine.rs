@@ -11,6 +11,11 @@ use masked_aead::gocb::cipher::{
 /// It encrypts nothing: `black_box` stands for the engine's registers, so that only the mode's code is weighed.
 pub struct Engine;
 
+/// Its own inverse. It does not leave zero as it is, or OCB3's masks would look like cleared stack.
+fn stand_in(block: Block<Engine>) -> Block<Engine> {
+    black_box((!u128::from_ne_bytes(block.into())).to_ne_bytes().into())
+}
+
 impl KeySizeUser for Engine {
     type KeySize = U16;
 }
@@ -32,13 +37,13 @@ impl KeyInit for Engine {
 
 impl BlockCipherEncBackend for Engine {
     fn encrypt_block(&self, mut block: InOut<'_, '_, Block<Self>>) {
-        *block.get_out() = black_box(block.clone_in());
+        *block.get_out() = stand_in(block.clone_in());
     }
 }
 
 impl BlockCipherDecBackend for Engine {
     fn decrypt_block(&self, mut block: InOut<'_, '_, Block<Self>>) {
-        *block.get_out() = black_box(block.clone_in());
+        *block.get_out() = stand_in(block.clone_in());
     }
 }
 

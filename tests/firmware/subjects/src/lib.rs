@@ -6,6 +6,7 @@
 #![forbid(unsafe_code)]
 
 mod engine;
+mod mac;
 
 use crate::engine::Engine;
 use core::hint::black_box;
@@ -13,11 +14,11 @@ use masked_aead::{
     aead::{AeadInOut, Key, KeyInit, Nonce, Tag, consts::U16},
     dae::{Aes128Daead, Aes256Daead},
     gocb::{
-        Aes128Ocb3, Aes256Ocb3, Ocb3,
+        Aes128Gocb1, Aes128Gocb2, Aes128Ocb3, Aes256Ocb3, Ocb3,
         aes::{Aes128, Aes256},
     },
-    opp_mro::{Mro6, Opp6},
-    pae::{Aes128Paead1, Paead1, Type0, Type1, Type2, Type3, Type4},
+    opp_mro::{Mro6, Mro6Mac, Mrs6, Mrs6Mac, Mrso6, Opp6},
+    pae::{Aes128Paead1, Aes128Pauth, Paead1, Type0, Type1, Type2, Type3, Type4},
     pomd::PomdSha256,
 };
 
@@ -58,11 +59,18 @@ impl Subject {
             b"baseline" => Self::BASELINE,
             b"Aes128Ocb3" => Self::of::<Aes128Ocb3>(),
             b"Aes256Ocb3" => Self::of::<Aes256Ocb3>(),
+            b"Aes128Gocb1" => Self::of::<Aes128Gocb1>(),
+            b"Aes128Gocb2" => Self::of::<Aes128Gocb2>(),
             b"Aes256Daead" => Self::of::<Aes256Daead>(),
             b"Aes128Paead1" => Self::of::<Aes128Paead1>(),
             b"Aes128Daead" => Self::of::<Aes128Daead>(),
             b"Opp6" => Self::of::<Opp6>(),
             b"Mro6" => Self::of::<Mro6>(),
+            b"Mrs6" => Self::of::<Mrs6>(),
+            b"Mrso6" => Self::of::<Mrso6>(),
+            b"Aes128Pauth" => Self { with_key: mac::with_key::<Aes128Pauth>, ..Self::BASELINE },
+            b"Mro6Mac" => Self { with_key: mac::with_key::<Mro6Mac>, ..Self::BASELINE },
+            b"Mrs6Mac" => Self { with_key: mac::with_key::<Mrs6Mac>, ..Self::BASELINE },
             b"PomdSha256" => Self::of::<PomdSha256>(),
             b"own-cipher" => Self::of::<Ocb3<Engine>>(),
             b"ready-made-aes" => Self { with_key: with_ready_made_aes, ..Self::BASELINE },
@@ -110,27 +118,27 @@ fn with_ready_made_aes(user: &mut dyn FnMut(&dyn Keyed)) {
 
 /// A subject with its key set up.
 pub trait Keyed {
-    /// Seals `message` in place, with no associated data, and returns the tag followed by zeros.
-    fn seal(&self, message: &mut [u8]) -> [u8; LONGEST_TAG];
+    /// Seals `message` in place, and returns the tag followed by zeros.
+    fn seal(&self, header: &[u8], message: &mut [u8]) -> [u8; LONGEST_TAG];
 
     /// Undoes that, and tells whether the tag is right.
-    fn open(&self, message: &mut [u8], tag: &[u8; LONGEST_TAG]) -> bool;
+    fn open(&self, header: &[u8], message: &mut [u8], tag: &[u8; LONGEST_TAG]) -> bool;
 }
 
 const LONGEST_TAG: usize = 32;
 
 impl<A: AeadInOut> Keyed for A {
-    fn seal(&self, message: &mut [u8]) -> [u8; LONGEST_TAG] {
+    fn seal(&self, header: &[u8], message: &mut [u8]) -> [u8; LONGEST_TAG] {
         let nonce = Nonce::<A>::default();
-        let tag = self.encrypt_inout_detached(black_box(&nonce), black_box(&[]), message.into()).unwrap();
+        let tag = self.encrypt_inout_detached(black_box(&nonce), black_box(header), message.into()).unwrap();
         let mut padded = [0; LONGEST_TAG];
         padded[..tag.len()].copy_from_slice(&tag);
         padded
     }
 
-    fn open(&self, message: &mut [u8], tag: &[u8; LONGEST_TAG]) -> bool {
+    fn open(&self, header: &[u8], message: &mut [u8], tag: &[u8; LONGEST_TAG]) -> bool {
         let nonce = Nonce::<A>::default();
         let tag = tag[..size_of::<Tag<A>>()].try_into().unwrap();
-        self.decrypt_inout_detached(black_box(&nonce), black_box(&[]), message.into(), tag).is_ok()
+        self.decrypt_inout_detached(black_box(&nonce), black_box(header), message.into(), tag).is_ok()
     }
 }
