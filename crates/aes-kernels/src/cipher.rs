@@ -144,8 +144,8 @@ pub trait Masks<C: Cipher>: Sized {
     /// The next masks and their number, which is at least 1 and at most the `remaining` blocks.
     fn vector(&mut self, cipher: C, remaining: usize) -> (C::Vector, usize);
 
-    /// Where the masks go on. A loop returns only this, since copying all of `self` back stalls on its padding.
-    fn next(self) -> Self::Next;
+    /// Ends a loop, and says where the masks go on. A loop returns only this, since copying all of `self` back stalls on its padding.
+    fn finish(self) -> Self::Next;
 }
 
 /// Each vector XOR `addend`.

@@ -31,7 +31,8 @@ const fn small_device_setup<C>() -> usize {
 }
 
 /// How far below its caller the set-up or one message goes, on `C`'s own code. The deepest that we know is the `aes`
-/// crate's: for AVX-512, and on a small device for four blocks.
+/// crate's: for AVX-512, and on a small device for four blocks. There, any other cipher is taken for an engine's
+/// driver, whose owner has no such stack to spare.
 #[inline(always)]
 pub fn stack_of_own_code<C>() -> usize {
     match cfg!(small_device) {

@@ -12,6 +12,8 @@ mod aes_crate;
 mod bitsliced;
 mod block;
 mod cipher;
+#[cfg(any(vectors, own_software_aes, test))]
+mod fips197;
 #[cfg(vectors)]
 mod hardware;
 mod keyed;

@@ -256,5 +256,5 @@ impl<C: Cipher, P: Progression> Masks<C> for Linear<P> {
     }
 
     #[inline(always)]
-    fn next(self) {}
+    fn finish(self) {}
 }

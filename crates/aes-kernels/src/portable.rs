@@ -13,9 +13,9 @@ use masking::{Be128, Double, Field};
 /// The blocks in a slab. The `aes` crate's bitsliced code takes four at once, and its code for AES instructions more.
 const SLAB: usize = if cfg!(small_device) { 8 } else { 32 };
 
-/// The bitsliced code takes as long over one block as over this many, and does those that are left over one by one. So
+/// That bitsliced code takes as long over one block as over this many, and does those that are left over one by one. So
 /// a slab is filled out to a multiple. Any other cipher gets the same padding, whose output is discarded.
-const SIDE_BY_SIDE: usize = if cfg!(small_device) { 1 } else { 4 };
+const PADDED_TO: usize = if cfg!(small_device) { 1 } else { 4 };
 
 /// A cipher's forward direction with its type erased, so that a mode is compiled once for all ciphers.
 pub trait Encrypt {
@@ -81,7 +81,7 @@ impl<'a> AnyCipher<'a> {
         masks: &[Block],
         mut blocks: Buf<'_, '_>,
     ) -> Block {
-        let slab = &mut [Block::ZERO; SLAB][..masks.len().next_multiple_of(SIDE_BY_SIDE)];
+        let slab = &mut [Block::ZERO; SLAB][..masks.len().next_multiple_of(PADDED_TO)];
         let mut input_sum = Block::ZERO;
         for ((block, &input), &mask) in slab.iter_mut().zip(blocks.get_in().as_chunks().0).zip(masks) {
             input_sum ^= Block::new(input);
@@ -118,13 +118,13 @@ impl Cipher for AnyCipher<'_> {
             self.fill(&mut masks, slab);
             sum ^= self.crypt_slab(DECRYPTS, SUMS_INPUTS, slab, take(&mut blocks, slab.len() * BLOCK_LEN));
         }
-        (sum, masks.next())
+        (sum, masks.finish())
     }
 
     fn masked_sum<M: Masks<Self>>(self, mut masks: M, blocks: &[u8]) -> (Block, M::Next) {
         let mut sum = Block::ZERO;
         for inputs in blocks.as_chunks().0.chunks(SLAB) {
-            let slab = &mut [Block::ZERO; SLAB][..inputs.len().next_multiple_of(SIDE_BY_SIDE)];
+            let slab = &mut [Block::ZERO; SLAB][..inputs.len().next_multiple_of(PADDED_TO)];
             self.fill(&mut masks, &mut slab[..inputs.len()]);
             for (block, &input) in slab.iter_mut().zip(inputs) {
                 *block ^= Block::new(input);
@@ -134,13 +134,13 @@ impl Cipher for AnyCipher<'_> {
                 sum ^= output;
             }
         }
-        (sum, masks.next())
+        (sum, masks.finish())
     }
 
     fn counter<M: Masks<Self>>(self, mut masks: M, mut blocks: Buf<'_, '_>) {
         while blocks.len() >= BLOCK_LEN {
             let count = SLAB.min(blocks.len() / BLOCK_LEN);
-            let slab = &mut [Block::ZERO; SLAB][..count.next_multiple_of(SIDE_BY_SIDE)];
+            let slab = &mut [Block::ZERO; SLAB][..count.next_multiple_of(PADDED_TO)];
             self.fill(&mut masks, &mut slab[..count]);
             self.forward.encrypt(slab);
             for stream in &slab[..count] {
@@ -260,7 +260,7 @@ impl<'a, F: Field> Masks<AnyCipher<'a>> for Doublings<F> {
     }
 
     #[inline(always)]
-    fn next(self) -> Block {
+    fn finish(self) -> Block {
         Block::from_le(self.0)
     }
 }

@@ -19,7 +19,7 @@ pub mod unroll;
 pub use dit::Dit;
 pub use frame::align_frame;
 #[cfg(x86_vectors)]
-pub use memory::opaque;
+pub use memory::hidden;
 pub use memory::{Secret, SendBuf, declassify};
 pub use residue::{SecretKey, StackUse, in_final_place, without_residue};
 pub use tier::{Tier, VectorLatency};

@@ -72,7 +72,7 @@ unsafe impl Send for SendBuf<'_, '_> {}
 /// The same constant, in a way that hides its value from the compiler. Unlike `black_box`, this may move out of a loop.
 #[cfg(x86_vectors)]
 #[inline(always)]
-pub fn opaque<T>(constant: &'static T) -> &'static T {
+pub fn hidden<T>(constant: &'static T) -> &'static T {
     let mut pointer = core::ptr::from_ref(constant);
     // SAFETY: the assembly is empty, so the pointer is still `constant`.
     unsafe {

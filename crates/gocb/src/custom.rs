@@ -134,7 +134,7 @@ impl<C: Cipher, G: MaskGenerator> Masks<C> for OneByOne<'_, G> {
     fn window(&self, _: C) {}
 
     #[inline(always)]
-    fn next(self) {}
+    fn finish(self) {}
 
     #[inline(always)]
     fn stride(&self, _: C, masks: Self::Seed) -> Self::Seed {

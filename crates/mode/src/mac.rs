@@ -86,7 +86,7 @@ impl<M: AsMac> Clone for Run<M> {
 impl<M: AsMac + Clone> Clone for Mac<M> {
     #[inline]
     fn clone(&self) -> Self {
-        Self { mode: self.mode.clone(), run: self.run.clone(), longest_piece: self.longest_piece }
+        Self { mode: self.mode.clone(), run: self.run.clone(), longest_piece: 0 }
     }
 
     #[inline]

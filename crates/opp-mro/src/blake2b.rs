@@ -20,7 +20,7 @@ pub const INVERSE: bool = true;
 pub fn permute<const INVERTS: bool>(rounds: u8, block: &mut [u8; BLOCK_LEN]) {
     let mut words = [0; 16];
     unroll!(16, |index| words[index] = u64::from_le_bytes(*array_at(block, 8 * index)));
-    // There are 4 or 6. A path for none would cost the compiler registers.
+    // There is at least one round. A path for none would cost the compiler registers.
     permute_slices::<u64, INVERTS>(rounds.max(1), &mut words);
     unroll!(16, |index| *array_at_mut(block, 8 * index) = words[index].to_le_bytes());
 }

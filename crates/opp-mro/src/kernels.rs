@@ -20,6 +20,13 @@ use cpu::{Backend, StackUse};
 use masking::Lfsr1024x64;
 use mode::{Buf, Direction, Job};
 
+/// How far below its caller one message goes, with the strides of sixteen lanes.
+const WIDEST_STACK: usize = 12 << 10;
+/// How far it goes with their queue of calls alone, or on any narrower back end.
+const QUEUE_STACK: usize = 8 << 10;
+/// How far it goes on a small device.
+const SMALL_DEVICE_STACK: usize = 2560;
+
 /// Evaluates `wide` in a kernel, with `lanes` bound to the back end's token and the constant `N` to its number of
 /// lanes. The portable back end evaluates `plain`.
 macro_rules! wide_or_plain {
@@ -58,7 +65,8 @@ impl Key {
     /// How far below its caller the hash of up to `len` bytes goes. Under a stride it needs only the queue of calls.
     #[inline]
     pub(crate) fn stack_of_hash(&self, len: usize) -> usize {
-        if self.has_sixteen_lanes() && len < 16 * BLOCK_LEN { 8 << 10 } else { self.stack_of_message() }
+        const WIDEST_STRIDE: usize = 16 * BLOCK_LEN;
+        self.stack_of_message().min(if len < WIDEST_STRIDE { QUEUE_STACK } else { WIDEST_STACK })
     }
 
     /// The rest of MRSEnc or MRSDec, for the last packet of a batch.
@@ -108,9 +116,9 @@ impl StackUse for Key {
     #[inline]
     fn stack_of_message(&self) -> usize {
         match self.has_sixteen_lanes() {
-            _ if cfg!(small_device) => 2560,
-            true => 12 << 10,
-            false => 8 << 10,
+            _ if cfg!(small_device) => SMALL_DEVICE_STACK,
+            true => WIDEST_STACK,
+            false => QUEUE_STACK,
         }
     }
 }

@@ -57,8 +57,8 @@ impl<C: Forward, F: Field> AsMac for PauthKey<C, F> {
     /// `digest`'s methods take a MAC by value, and their copies of so large a one push the kernels further down.
     #[inline]
     fn stack_of_mac(&self, _: usize) -> usize {
-        const MOVES: usize = 1 << 10;
-        self.stack_of_message() + MOVES
+        const COPIES: usize = 2;
+        self.stack_of_message() + COPIES * size_of::<Keyed<C>>()
     }
 }
 

@@ -157,7 +157,7 @@ pub fn subjects() -> Vec<Subject> {
     // Of the tower fields, this one has the most words, and so the deepest kernels.
     #[cfg(feature = "generic-field")]
     subjects.extend(list! {
-        pae, pae::backend, [message batch]: Paead1<aes::Aes128, U16, Type1>;
+        pae, pae::backend, [message batch]: Paead1<aes::Aes128, U16, Type1>, Paead2<aes::Aes128, U16, Type1>;
         pae, pae::backend, [mac]: Pauth<aes::Aes128, Type1>;
         dae, dae::backend, [message batch]: Daead<aes::Aes128, U16, Type1>;
     });

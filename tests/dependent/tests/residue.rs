@@ -59,13 +59,20 @@ fn residue(subject: &Subject, setup: Setup, way: usize, len: usize) -> Vec<Strin
 #[test]
 fn nothing_that_depends_on_the_key_stays_after_its_drop() {
     let longest = if dependent::is_quick() { 4500 } else { 20_000 };
+    // A MAC's longer piece is then one byte short of MRO's widest stride, where its drop starts to clear more.
+    let just_short = 3070;
+    let runs = [
+        (Setup::FromSlice, 1),
+        (Setup::New, 100),
+        (Setup::New, 1400),
+        (Setup::New, just_short),
+        (Setup::New, longest),
+    ];
     let mut found = Vec::new();
     for subject in subjects().into_iter().filter(|subject| !subject.is_skipped()) {
         for (tier, backend) in subject.backends() {
             for (way, name) in subject.ways.iter().enumerate() {
-                for (setup, len) in
-                    [(Setup::FromSlice, 1), (Setup::New, 100), (Setup::New, 1400), (Setup::New, longest)]
-                {
+                for (setup, len) in runs {
                     for place in tier.limit(|| residue(&subject, setup, way, len)) {
                         found.push(format!(
                             "{} on {backend}, {setup:?}, {name} of {len} bytes: {place}",

@@ -6,6 +6,7 @@ mod sbox;
 
 use crate::{
     Block,
+    fips197::MOST_KEYS,
     portable::{Decrypt, Encrypt},
 };
 
@@ -14,8 +15,6 @@ type Planes = [u32; 8];
 
 /// The states that the planes hold.
 const SIDE_BY_SIDE: usize = 2;
-/// AES-256 has 14 rounds, and a key before them.
-const MOST_KEYS: usize = 15;
 
 /// The round keys, each for both states.
 #[derive(Clone, Copy)]

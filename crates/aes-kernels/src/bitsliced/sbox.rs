@@ -181,7 +181,7 @@ const fn inverse(matrix: Matrix) -> Matrix {
 /// The product of two public bytes in AES's field (section 4.2).
 pub const fn product(mut a: u8, mut b: u8) -> u8 {
     /// x^8, modulo the field's polynomial.
-    const OVERFLOW: u8 = 0x1b;
+    const OVERFLOW: u8 = crate::fips197::BYTE_FIELD as u8;
     let mut sum = 0;
     while b > 0 {
         sum ^= a * (b & 1);

@@ -70,7 +70,7 @@ fn run_short<'a, V: Vector, M: Masks<Aes<'a, V>>, S: Step>(
     while work.remaining() >= BLOCK_LEN {
         sum = sum ^ one_vector(aes, &mut masks, &mut work);
     }
-    (sum.fold(), masks.next())
+    (sum.fold(), masks.finish())
 }
 
 /// At least a stride.

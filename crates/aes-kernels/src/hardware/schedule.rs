@@ -1,16 +1,15 @@
 //! The key schedule: FIPS 197, section 5.2, and section 5.3.5 for the inverse.
 
 use super::{Aes, ENCRYPT, Vector};
-use crate::{BLOCK_LEN, Block, Engine};
+use crate::{
+    BLOCK_LEN, Block, Engine,
+    fips197::{BYTE_FIELD, MOST_KEYS},
+};
 use core::mem::MaybeUninit;
 use cpu::Backend;
 
 /// The bytes in one of the standard's words.
 const WORD_LEN: usize = 4;
-/// AES-256 has 14 rounds, and a key before them.
-const MOST_KEYS: usize = 15;
-/// x^8 + x^4 + x^3 + x + 1 (section 4.2).
-const BYTE_FIELD: u32 = 0x11b;
 
 /// One direction's round keys. Whatever the size, the last two are repeated in the last two places.
 #[derive(Clone, Copy)]

@@ -292,7 +292,7 @@ impl<'a, F: Field, V: Vector> Masks<Aes<'a, V>> for TowerMasks<F, V> {
     }
 
     #[inline(always)]
-    fn next(self) -> Block {
+    fn finish(self) -> Block {
         if const { F::HOPS_FAR } { self.hopped().first() } else { self.anchor.block(self.taken) }
     }
 }

@@ -78,7 +78,7 @@ fn byte_rotation(bits: u32) -> __m256i {
         // SAFETY: both types are plain data of one size.
         unsafe { transmute::<[[u64; 4]; 8], [__m256i; 8]>(shuffles) }
     };
-    cpu::opaque(&SHUFFLES)[bits as usize / 8]
+    cpu::hidden(&SHUFFLES)[bits as usize / 8]
 }
 
 impl<const ROTATES: bool> Row for Ymm<ROTATES> {

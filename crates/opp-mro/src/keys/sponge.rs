@@ -116,7 +116,8 @@ impl AsMac for MrsKey<Key> {
     /// The sponge has one block in flight, however long the piece.
     #[inline]
     fn stack_of_mac(&self, _: usize) -> usize {
-        4 << 10
+        const ONE_BLOCK_STACK: usize = 4 << 10;
+        self.stack_of_message().min(ONE_BLOCK_STACK)
     }
 }
 
