@@ -115,7 +115,8 @@ impl<C: Forward, F: Field, const HAS_HEADERS: bool> Whole for SyntheticKey<C, F,
 
     #[inline]
     fn stack_of_batch(&self) -> usize {
-        const CALLS_THAT_WAIT: usize = 1 << 10;
+        // On Arm the kernel's frame is larger.
+        const CALLS_THAT_WAIT: usize = if cfg!(arm_vectors) { 3 << 10 } else { 1 << 10 };
         self.stack_of_message() + CALLS_THAT_WAIT
     }
 

@@ -55,7 +55,7 @@ pub fn run<'a, V: Vector, M: Masks<Aes<'a, V>>, S: Step>(
 }
 
 /// Less than a stride, which it adds to `sum`. One step does not wait for another, so the CPU overlaps them.
-#[inline(always)]
+#[cfg_attr(favours_speed, inline(always))]
 fn run_short<'a, V: Vector, M: Masks<Aes<'a, V>>, S: Step>(
     aes: Aes<'a, V>,
     mut masks: M,
@@ -96,7 +96,7 @@ fn run_long<'a, V: Vector, M: Masks<Aes<'a, V>>, S: Step>(
 }
 
 /// Up to a vector of blocks.
-#[inline(always)]
+#[cfg_attr(favours_speed, inline(always))]
 fn one_vector<'a, V: Vector, S: Step>(
     aes: Aes<'a, V>,
     masks: &mut impl Masks<Aes<'a, V>>,
@@ -151,7 +151,7 @@ fn strides<'a, V: Vector, M: Masks<Aes<'a, V>>, S: Step>(
 }
 
 /// Fewer vectors than a stride, which share their loads of the round keys.
-#[inline(always)]
+#[cfg_attr(favours_speed, inline(always))]
 fn whole_vectors<'a, V: Vector, S: Step, const N: usize>(
     aes: Aes<'a, V>,
     masks: &mut impl Masks<Aes<'a, V>>,

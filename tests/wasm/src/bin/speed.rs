@@ -25,7 +25,7 @@ fn megabytes_per_second(cipher: &dyn Keyed, len: usize) -> f64 {
     let sample = |_| {
         let start = milliseconds();
         for _ in 0..BYTES_PER_SAMPLE / len {
-            black_box(cipher.seal(&mut message));
+            black_box(cipher.seal(&[], &mut message));
         }
         milliseconds() - start
     };
