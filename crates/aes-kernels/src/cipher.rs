@@ -144,7 +144,7 @@ pub trait Masks<C: Cipher>: Sized {
     /// The next masks and their number, which is at least 1 and at most the `remaining` blocks.
     fn vector(&mut self, cipher: C, remaining: usize) -> (C::Vector, usize);
 
-    /// Ends a loop, and says where the masks go on. A loop returns only this, since copying all of `self` back stalls on its padding.
+    /// Ends a loop, and says where the masks go on. Only this is copied out of the loop's kernel.
     fn finish(self) -> Self::Next;
 }
 

@@ -162,8 +162,8 @@ pub trait AsMac: Authenticate + StackUse {
     /// The state under an all-zero nonce and no header.
     fn start_mac(&self) -> Self::State<'static>;
 
-    /// How far below its caller the MAC goes, if no piece is longer than this. One that is cloned for each short message
-    /// would otherwise spend most of its time on clearing what only long ones use.
+    /// How far below its caller the MAC goes, if no piece is longer than this. Its drop clears that much, and a MAC that
+    /// is cloned for each message pays for it each time.
     #[inline]
     fn stack_of_mac(&self, _longest_piece: usize) -> usize {
         self.stack_of_message()

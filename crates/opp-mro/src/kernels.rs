@@ -66,7 +66,7 @@ impl Key {
     #[inline]
     pub(crate) fn stack_of_hash(&self, len: usize) -> usize {
         const WIDEST_STRIDE: usize = 16 * BLOCK_LEN;
-        self.stack_of_message().min(if len < WIDEST_STRIDE { QUEUE_STACK } else { WIDEST_STACK })
+        if self.has_sixteen_lanes() && len < WIDEST_STRIDE { QUEUE_STACK } else { self.stack_of_message() }
     }
 
     /// The rest of MRSEnc or MRSDec, for the last packet of a batch.

@@ -43,8 +43,8 @@ pub fn run<'a, V: Vector, M: Masks<Aes<'a, V>>, S: Step>(
     work: S,
 ) -> (Block, M::Next) {
     if work.remaining() >= STRIDE * V::LEN {
-        // A returned value would force the short path's result through memory too. An `Option` would be stored twice,
-        // and a Zen 4 then forwards the first store and has to start again.
+        // A returned value would force the short path's result through memory too. An `Option` in this slot costs a
+        // Zen 4 up to 25 ns a call, probably by forwarding its `None` to a later load.
         let mut result = MaybeUninit::uninit();
         let slot = &mut result;
         cpu::enter!(aes.token, _ = slot.write(run_long(aes, masks, work)));

@@ -4,7 +4,7 @@ use core::{mem::MaybeUninit, slice};
 
 /// The front list grows up from the start of the array, and the back list down from its end.
 ///
-/// The lengths come first. The compiler then sees that no slot overlaps them, and need not load them after each push.
+/// The lengths come first, where no slot's index can reach them, so that a push need not load them again.
 #[repr(C)]
 pub struct Queue<T, const CAPACITY: usize> {
     front_len: usize,
