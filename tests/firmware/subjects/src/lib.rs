@@ -127,13 +127,18 @@ pub trait Keyed {
 
 const LONGEST_TAG: usize = 32;
 
+#[inline(always)]
+fn padded(tag: &[u8]) -> [u8; LONGEST_TAG] {
+    let mut padded = [0; LONGEST_TAG];
+    padded[..tag.len()].copy_from_slice(tag);
+    padded
+}
+
 impl<A: AeadInOut> Keyed for A {
     fn seal(&self, header: &[u8], message: &mut [u8]) -> [u8; LONGEST_TAG] {
         let nonce = Nonce::<A>::default();
         let tag = self.encrypt_inout_detached(black_box(&nonce), black_box(header), message.into()).unwrap();
-        let mut padded = [0; LONGEST_TAG];
-        padded[..tag.len()].copy_from_slice(&tag);
-        padded
+        padded(&tag)
     }
 
     fn open(&self, header: &[u8], message: &mut [u8], tag: &[u8; LONGEST_TAG]) -> bool {

@@ -1,6 +1,6 @@
 //! A MAC in the place of an AEAD: it seals by leaving the message as it is.
 
-use crate::{Keyed, LONGEST_TAG};
+use crate::{Keyed, LONGEST_TAG, padded};
 use core::hint::black_box;
 use masked_aead::{
     aead::{Key, KeyInit},
@@ -14,10 +14,7 @@ impl<M: Mac + Clone> Keyed for Authenticator<'_, M> {
         let mut mac = self.0.clone();
         mac.update(header);
         mac.update(message);
-        let tag = mac.finalize().into_bytes();
-        let mut padded = [0; LONGEST_TAG];
-        padded[..tag.len()].copy_from_slice(&tag);
-        padded
+        padded(&mac.finalize().into_bytes())
     }
 
     fn open(&self, header: &[u8], message: &mut [u8], tag: &[u8; LONGEST_TAG]) -> bool {
