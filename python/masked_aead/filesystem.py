@@ -96,6 +96,13 @@ class MaskedFileSystem(ChainedFileSystem):  # type: ignore[misc]
             file.commit, file.discard = functools.partial(_commit, file, inner), inner.discard
         return file
 
+    def open_many(self, files: Any) -> list[Any]:
+        """Without this, fsspec would look for it on the inner file system, and go round the cipher."""
+        return [file.__enter__() for file in files]
+
+    def commit_many(self, files: Any) -> None:
+        """fsspec has closed each of them already."""
+
     def _with_plain_size(self, details: dict[str, Any]) -> dict[str, Any]:
         if details["type"] != "file":
             return details

@@ -125,3 +125,15 @@ def test_what_cannot_be_finished_leaves_the_old_file(key_file, tmp_path):
         file = fs.open(path, "wb")
     assert fs.cat_file(path) == b"precious"
     file.__exit__(KeyError, None, None)
+
+
+@pytest.mark.parametrize("cache", ["simplecache", "filecache"])
+def test_many_files_at_once_do_not_go_round_us(cache, key_file, tmp_path, cipher):
+    url, options = f"masked://::{cache}::file://{tmp_path}/*.txt", {"masked": {"key_file": key_file}}
+    with fsspec.open_files(url, "wb", num=2, **options) as files:
+        for file in files:
+            file.write(b"a secret")
+    assert [cipher.decrypt(path.read_bytes()) for path in tmp_path.glob("*.txt")] == [b"a secret"] * 2
+    (tmp_path / "unsealed.txt").write_bytes(pattern(100))
+    with pytest.raises(InvalidTag), fsspec.open_files(url, "rb", **options):
+        pass
