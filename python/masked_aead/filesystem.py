@@ -133,6 +133,9 @@ class MaskedFileSystem(ChainedFileSystem):  # type: ignore[misc]
     def cp_file(self, path1: Any, path2: Any, **options: Any) -> None:
         self.fs.cp_file(self._inner_path(path1), self._inner_path(path2), **options)
 
+    def mv(self, path1: Any, path2: Any, *arguments: Any, **options: Any) -> None:
+        self.fs.mv(self._inner_path(path1), self._inner_path(path2), *arguments, **options)
+
     def invalidate_cache(self, path: Any = None) -> None:
         self.fs.invalidate_cache(None if path is None else self._inner_path(path))
 

@@ -100,8 +100,8 @@ def test_a_missing_key_file_is_no_empty_folder(tmp_path):
     (tmp_path / "file").write_bytes(bytes(100))
     fs = fsspec.filesystem("masked", key_file=KEY.hex())
     with pytest.raises(ValueError, match="cannot read the key file") as refusal:
-        fs.mv(str(tmp_path), f"{tmp_path}-moved", recursive=True)
-    assert (tmp_path / "file").exists() and KEY.hex() not in str(refusal.value)
+        fs.cat(str(tmp_path), recursive=True)
+    assert KEY.hex() not in str(refusal.value)
 
 
 @pytest.mark.parametrize("inner", ["dir", "memory"])
@@ -137,3 +137,17 @@ def test_many_files_at_once_do_not_go_round_us(cache, key_file, tmp_path, cipher
     (tmp_path / "unsealed.txt").write_bytes(pattern(100))
     with pytest.raises(InvalidTag), fsspec.open_files(url, "rb", **options):
         pass
+
+
+def test_a_move_loses_no_file(key_file, tmp_path):
+    fs, folder = fsspec.filesystem("masked", key_file=key_file), tmp_path / "d"
+    (folder / "deep").mkdir(parents=True)
+    names = ["r[1].csv", "r1.csv", "deep/r2.csv"]
+    for name in names:
+        fs.pipe_file(f"{folder}/{name}", name.encode())
+    fs.mkdir(f"{tmp_path}/out")
+    fs.mv(f"{folder}/r[1].csv", f"{tmp_path}/out/")
+    with pytest.raises(OSError):
+        fs.mv(str(folder), f"{folder}/old", recursive=True)
+    fs.mv(str(folder), f"{tmp_path}/moved", recursive=True, maxdepth=1)
+    assert sorted(fs.cat_file(path).decode() for path in tmp_path.rglob("*.csv")) == sorted(names)
