@@ -70,17 +70,16 @@ class Reader(io.BufferedIOBase):
         return self._position
 
     def seek(self, offset: int, whence: int = io.SEEK_SET, /) -> int:
-        with self._lock:
-            self._check_open()
-            self._check_seekable()
-            if whence not in (io.SEEK_SET, io.SEEK_CUR, io.SEEK_END):
-                raise ValueError("whence must be 0, 1 or 2")
-            origin = self.size if whence == io.SEEK_END else self._position if whence == io.SEEK_CUR else 0
-            position = origin + operator.index(offset)
-            if position < 0:
-                raise ValueError("a position cannot be negative")
-            self._position = position
-            return position
+        self._check_open()
+        self._check_seekable()
+        if whence not in (io.SEEK_SET, io.SEEK_CUR, io.SEEK_END):
+            raise ValueError("whence must be 0, 1 or 2")
+        origin = self.size if whence == io.SEEK_END else self._position if whence == io.SEEK_CUR else 0
+        position = origin + operator.index(offset)
+        if position < 0:
+            raise ValueError("a position cannot be negative")
+        self._position = position
+        return position
 
     def peek(self, size: int = 1, /) -> bytes:
         with self._lock:
@@ -94,16 +93,22 @@ class Reader(io.BufferedIOBase):
             return piece
 
     def read(self, size: int | None = -1, /) -> bytes:
-        with self._lock:
-            # The position moves only once nothing more can fail.
-            position = self._position
-            end = sys.maxsize if size is None or size < 0 else position + size
-            pieces = []
-            while piece := self._bytes_at(position, end - position, needed=end - position):
-                pieces.append(piece)
-                position += len(piece)
-            self._position = position
-            return b"".join(pieces)
+        # Another thread may seek as soon as this one waits.
+        start = position = self._position
+        end = self._position = sys.maxsize if size is None or size < 0 else start + size
+        pieces = []
+        try:
+            with self._lock:
+                while piece := self._bytes_at(position, end - position, needed=end - position):
+                    pieces.append(piece)
+                    position += len(piece)
+        except BaseException:
+            position = start
+            raise
+        finally:
+            if self._position == end:
+                self._position = position
+        return b"".join(pieces)
 
     def close(self) -> None:
         if not self.closed:

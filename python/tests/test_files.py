@@ -1,6 +1,8 @@
 import io
 import random
 import subprocess
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from conftest import KEY, ROOT, SUITES, Pipe, pattern
@@ -204,3 +206,25 @@ def test_a_close_that_abandons_says_so(cipher):
     except KeyError:
         with pytest.warns(UserWarning, match="truncated"):
             file.close()
+
+
+def test_a_read_takes_its_position_before_it_waits(cipher):
+    """DuckDB's threads share a file, and each seeks and then reads."""
+    waiting, go_on = threading.Event(), threading.Event()
+
+    class Slow(io.BytesIO):
+        def read(self, count):
+            if self.tell() > 2 * CHUNK_LEN:
+                waiting.set()
+                assert go_on.wait(5)
+            return super().read(count)
+
+    file = cipher.open(Slow(cipher.encrypt(pattern(9 * CHUNK_LEN))))
+    with ThreadPoolExecutor() as pool:
+        file.seek(5 * CHUNK_LEN)
+        first = pool.submit(file.read, 10)
+        assert waiting.wait(5)
+        assert file.tell() == 5 * CHUNK_LEN + 10
+        file.seek(7)
+        go_on.set()
+        assert (first.result(), file.read(10)) == (pattern(10, 5 * CHUNK_LEN), pattern(10, 7))
