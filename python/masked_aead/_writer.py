@@ -70,6 +70,8 @@ class Writer(io.BufferedIOBase):
     def write(self, data: ReadableBuffer, /) -> int:
         with self._lock, memoryview(data) as view:
             self._check()
+            if "O" in "".join(view.format.split(":")[::2]):
+                raise TypeError("this buffer holds pointers to objects: encode them as bytes")
             if not view.c_contiguous:
                 raise TypeError("a contiguous buffer is required")
             if view.nbytes:

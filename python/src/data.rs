@@ -37,6 +37,9 @@ impl<'a, 'py> FromPyObject<'a, 'py> for Data<'a> {
         }
         let py = object.py();
         let view = PyMemoryView::from(&object)?;
+        if holds_objects(view.getattr(intern!(py, "format"))?.extract()?) {
+            return Err(PyTypeError::new_err("this buffer holds pointers to objects: encode them as bytes"));
+        }
         let len = view.getattr(intern!(py, "nbytes"))?.extract()?;
         // A cast refuses some shapes that have a zero in them.
         if len == 0 {
@@ -47,6 +50,11 @@ impl<'a, 'py> FromPyObject<'a, 'py> for Data<'a> {
         }
         Ok(Self::Changeable { view: view.call_method1(intern!(py, "cast"), ("B",))?.unbind(), len })
     }
+}
+
+/// In PEP 3118's formats, `O` is an object, and the names of fields stand between colons.
+fn holds_objects(format: &str) -> bool {
+    format.split(':').step_by(2).any(|codes| codes.contains('O'))
 }
 
 impl Data<'_> {

@@ -1,5 +1,7 @@
+import io
 import pickle
 
+import numpy
 import pytest
 from conftest import KEY, SUITES, pattern, vectors
 
@@ -96,3 +98,12 @@ def test_key_files(cipher, tmp_path, encoding):
     path.write_text(KEY.hex()[2:], encoding)
     with pytest.raises(ValueError, match="^a key file must hold 64 hexadecimal digits$"):
         Chunked.from_key_file(path)
+
+
+@pytest.mark.parametrize("dtype", [object, [("name", object), ("age", int)]])
+def test_a_buffer_of_objects_is_refused(cipher, dtype):
+    pointers = numpy.zeros(2, dtype=dtype)
+    for seal in [cipher.encrypt, lambda it: cipher.encrypt(b"", it), cipher.open(io.BytesIO(), "wb").write]:
+        with pytest.raises(TypeError, match="objects"):
+            seal(pointers)
+    assert cipher.decrypt(cipher.encrypt(numpy.zeros(2, dtype=[("O", "u1")]))) == bytes(2)
