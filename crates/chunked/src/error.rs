@@ -30,12 +30,12 @@ pub enum Error {
         /// The record's first four bytes, which nothing has verified.
         id: u32,
     },
-    /// The ring has a key with this id already.
+    /// The ring has a key with this id already, or the new key is the one that it seals with.
     DuplicateKey {
-        /// The id.
+        /// The id of the key that the ring has.
         id: u32,
     },
-    /// A record's context starts as those of wrapped keys do.
+    /// The context starts as those of wrapped keys do.
     ReservedContext,
     /// A part's offset, or the length of one that is not the last, is no multiple of [`CHUNK_LEN`](crate::CHUNK_LEN).
     Misaligned,
@@ -54,7 +54,9 @@ impl fmt::Display for Error {
             Self::NoRandomness => f.write_str("the generator gave no random bytes for the salt"),
             Self::Abandoned => f.write_str("an earlier write failed, so the message cannot be completed"),
             Self::UnknownKey { id } => write!(f, "the ring has no key {id}"),
-            Self::DuplicateKey { id } => write!(f, "the ring has a key {id} already"),
+            Self::DuplicateKey { id } => {
+                write!(f, "the ring has this id or this key already, as its key {id}")
+            }
             Self::ReservedContext => {
                 f.write_str("a context that starts like this is reserved for wrapped keys")
             }

@@ -2,7 +2,8 @@
 
 use crate::{
     Chunked, Error, Suite,
-    keys::{HKDF_STACK, MOST_MOVES, boxed},
+    context::Context,
+    root_key::{HKDF_STACK, MOST_MOVES},
 };
 use aead::{Key, KeyInit, Payload};
 use alloc::{boxed::Box, collections::BTreeMap, vec::Vec};
@@ -11,9 +12,6 @@ use mode::without_residue;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 const ID_LEN: usize = size_of::<u32>();
-
-/// It goes before the context of a wrapped key, and before no record's.
-const WRAPPED_KEY_PREFIX: &[u8] = b"masked-aead wrapped key\0";
 
 /// Keys by number, of which one seals and all open. A record starts with its key's id.
 ///
@@ -41,18 +39,24 @@ pub struct Keyring<S: Suite> {
 impl<S: Suite> Keyring<S> {
     /// A ring with the one key that seals.
     pub fn new(id: u32, key: &Key<Chunked<S>>) -> Self {
-        Self { sealing_id: id, keys: BTreeMap::new() }.with_key(id, key).expect("the ring is empty")
+        Self { sealing_id: id, keys: [(id, Chunked::boxed(|| Chunked::new(key)))].into() }
     }
 
     /// Adds a key that only opens.
     ///
     /// # Errors
-    /// [`Error::DuplicateKey`].
+    /// [`Error::DuplicateKey`] if the id is taken, or if this is the sealing key, from which `rotate` would then move
+    /// nothing.
     pub fn with_key(mut self, id: u32, key: &Key<Chunked<S>>) -> Result<Self, Error> {
-        match self.keys.insert(id, boxed(|| Ok(Chunked::new(key)))?) {
-            None => Ok(self),
-            Some(_) => Err(Error::DuplicateKey { id }),
+        let key = Chunked::boxed(|| Chunked::new(key));
+        if self.keys.contains_key(&id) {
+            return Err(Error::DuplicateKey { id });
         }
+        if key.root.is_same_as(&self.sealing_key().root) {
+            return Err(Error::DuplicateKey { id: self.sealing_id });
+        }
+        self.keys.insert(id, key);
+        Ok(self)
     }
 
     /// The id that a record or a wrapped key names. It is **unverified**.
@@ -69,7 +73,7 @@ impl<S: Suite> Keyring<S> {
     /// [`Error::UnknownKey`], [`Error::ReservedContext`], or those of [`Chunked::decrypt`].
     pub fn decrypt<'m, 'a>(&self, sealed: impl Into<Payload<'m, 'a>>) -> Result<Vec<u8>, Error> {
         let Payload { msg, aad } = sealed.into();
-        self.open(msg, record_context(aad)?)
+        self.open(msg, Context::new(aad)?)
     }
 
     /// Verifies a wrapped key, whose payload's `aad` is its context, and sets it up.
@@ -79,17 +83,21 @@ impl<S: Suite> Keyring<S> {
     pub fn open_data_key<'m, 'a>(&self, wrapped: impl Into<Payload<'m, 'a>>) -> Result<Chunked<S>, Error> {
         let Payload { msg, aad } = wrapped.into();
         without_residue(Self::DATA_KEY_STACK, || {
-            let key = Zeroizing::new(self.open(msg, &wrapped_key_context(aad))?);
+            let key = Zeroizing::new(self.open(msg, Context::of_wrapped_key(aad))?);
             Chunked::new_from_slice(&key).or(Err(Error::WrongKeyOrContext))
         })
     }
 
     const DATA_KEY_STACK: usize = HKDF_STACK + MOST_MOVES * size_of::<Chunked<S>>();
 
-    fn open(&self, sealed: &[u8], context: &[u8]) -> Result<Vec<u8>, Error> {
+    fn sealing_key(&self) -> &Chunked<S> {
+        &self.keys[&self.sealing_id]
+    }
+
+    fn open(&self, sealed: &[u8], context: Context<'_>) -> Result<Vec<u8>, Error> {
         let id = Self::key_id(sealed)?;
         let key = self.keys.get(&id).ok_or(Error::UnknownKey { id })?;
-        key.decrypt(Payload { msg: &sealed[ID_LEN..], aad: context })
+        key.open_record(context, &sealed[ID_LEN..])
     }
 }
 
@@ -102,7 +110,7 @@ impl<S: Suite> Keyring<S> {
     /// [`Error::ReservedContext`], or those of [`Chunked::encrypt`].
     pub fn encrypt<'m, 'a>(&self, message: impl Into<Payload<'m, 'a>>) -> Result<Vec<u8>, Error> {
         let Payload { msg, aad } = message.into();
-        self.seal(msg, record_context(aad)?)
+        self.seal(msg, Context::new(aad)?)
     }
 
     /// Verifies a record, and gives it under the sealing key, or `None` if it is already.
@@ -111,7 +119,7 @@ impl<S: Suite> Keyring<S> {
     /// Those of [`decrypt`](Self::decrypt) and [`encrypt`](Self::encrypt).
     pub fn rotate<'m, 'a>(&self, sealed: impl Into<Payload<'m, 'a>>) -> Result<Option<Vec<u8>>, Error> {
         let Payload { msg, aad } = sealed.into();
-        self.reseal(msg, record_context(aad)?)
+        self.reseal(msg, Context::new(aad)?)
     }
 
     /// A key for one large object, and that key wrapped, to store beside the object.
@@ -119,14 +127,10 @@ impl<S: Suite> Keyring<S> {
     /// # Errors
     /// [`Error::NoRandomness`].
     pub fn new_data_key(&self, context: &[u8]) -> Result<(Chunked<S>, Vec<u8>), Error> {
-        const INFO_PREFIX: &[u8] = b"masked-aead data key\0";
-
-        let random: [u8; 32] = aead::Generate::try_generate().or(Err(Error::NoRandomness))?;
         without_residue(Self::DATA_KEY_STACK, || {
-            // The generator's own output would give two cloned machines' users one key.
             let mut key = Key::<Chunked<S>>::default();
-            self.sealing_key().expand(&[INFO_PREFIX, &random, context], &mut key);
-            let wrapped = self.seal(&key, &wrapped_key_context(context))?;
+            self.sealing_key().root.new_data_key(context, &mut key)?;
+            let wrapped = self.seal(&key, Context::of_wrapped_key(context))?;
             Ok((Chunked::new(&key), wrapped))
         })
     }
@@ -141,19 +145,15 @@ impl<S: Suite> Keyring<S> {
         wrapped: impl Into<Payload<'m, 'a>>,
     ) -> Result<Option<Vec<u8>>, Error> {
         let Payload { msg, aad } = wrapped.into();
-        self.reseal(msg, &wrapped_key_context(aad))
+        self.reseal(msg, Context::of_wrapped_key(aad))
     }
 
-    fn sealing_key(&self) -> &Chunked<S> {
-        &self.keys[&self.sealing_id]
+    fn seal(&self, message: &[u8], context: Context<'_>) -> Result<Vec<u8>, Error> {
+        let salt = crate::root_key::new_salt()?;
+        self.sealing_key().seal_record(&self.sealing_id.to_be_bytes(), &salt, context, message)
     }
 
-    fn seal(&self, message: &[u8], context: &[u8]) -> Result<Vec<u8>, Error> {
-        let mut sealer = self.sealing_key().sealer(context);
-        crate::record::in_place(&mut sealer)?.seal_whole(&self.sealing_id.to_be_bytes(), message)
-    }
-
-    fn reseal(&self, sealed: &[u8], context: &[u8]) -> Result<Option<Vec<u8>>, Error> {
+    fn reseal(&self, sealed: &[u8], context: Context<'_>) -> Result<Option<Vec<u8>>, Error> {
         let message = Zeroizing::new(self.open(sealed, context)?);
         if Self::key_id(sealed)? == self.sealing_id {
             return Ok(None);
@@ -162,18 +162,9 @@ impl<S: Suite> Keyring<S> {
     }
 }
 
-/// So a record of someone's choosing never passes for a key, nor a key for a record.
-fn record_context(context: &[u8]) -> Result<&[u8], Error> {
-    if context.starts_with(WRAPPED_KEY_PREFIX) { Err(Error::ReservedContext) } else { Ok(context) }
-}
-
-fn wrapped_key_context(context: &[u8]) -> Vec<u8> {
-    [WRAPPED_KEY_PREFIX, context].concat()
-}
-
 impl<S: Suite> Clone for Keyring<S> {
     fn clone(&self) -> Self {
-        let copy = |key: &Chunked<S>| boxed(|| Ok(key.clone())).expect("a clone cannot fail");
+        let copy = |key: &Chunked<S>| Chunked::boxed(|| key.clone());
         Self {
             sealing_id: self.sealing_id,
             keys: self.keys.iter().map(|(&id, key)| (id, copy(key))).collect(),

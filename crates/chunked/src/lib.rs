@@ -8,18 +8,23 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+mod context;
 mod error;
 #[cfg(feature = "alloc")]
 mod keyring;
 mod keys;
 mod layout;
+#[cfg(feature = "std")]
+mod machine;
+mod message_key;
 mod opener;
+#[cfg(feature = "alloc")]
+mod part;
 #[cfg(feature = "alloc")]
 mod parts;
 #[cfg(feature = "alloc")]
-mod range;
-#[cfg(feature = "alloc")]
 mod record;
+mod root_key;
 mod sealer;
 #[cfg(feature = "std")]
 mod stream;
@@ -49,6 +54,27 @@ pub use stream::sealing::AsyncSealingReader;
 #[cfg(feature = "std")]
 pub use stream::sealing::SealingReader;
 pub use suite::{MisuseResistant, Suite};
+
+/// What lies below the suites, for `masked-aead-storage` and the Python package. It is no stable interface.
+#[cfg(feature = "std")]
+#[doc(hidden)]
+pub mod erased {
+    #[cfg(feature = "getrandom")]
+    pub use crate::root_key::new_salt;
+    pub use crate::{
+        context::Context,
+        layout::Layout,
+        machine::{
+            reading::{Fetched, Need, Reading},
+            writing::Writing,
+        },
+        message_key::ChunkCipher,
+        part::{End, Part},
+        record::open_whole,
+        root_key::{RootKey, Salt},
+        stream::format::Format,
+    };
+}
 
 /// Chunked encryption with AES-128 in OCB3.
 ///

@@ -1,6 +1,11 @@
 //! One message, sealed by many workers: `docs/spec/chunked.md`, "Parts".
 
-use crate::{Chunked, Error, MisuseResistant, Suite, keys::MessageKey, range::End};
+use crate::{
+    Chunked, Error, MisuseResistant, Suite,
+    context::Context,
+    message_key::MessageKey,
+    part::{End, Part},
+};
 use alloc::vec::Vec;
 use core::fmt;
 use zeroize::ZeroizeOnDrop;
@@ -37,27 +42,29 @@ pub struct PartSealer<S: MisuseResistant> {
 /// Parts, for the suites that are [`MisuseResistant`].
 // The bound is on each method, since only then does the compiler give the trait's own message.
 impl<S: Suite> Chunked<S> {
-    /// The header of a new message, with a salt from the system. It is no secret.
+    /// The header of a new message, with a salt from the system. It is no secret, but it must reach the workers as
+    /// safely as the key does: whoever gives them an old object's header can splice the two objects.
     ///
     /// # Errors
-    /// [`Error::NoRandomness`].
+    /// [`Error::NoRandomness`] or [`Error::ReservedContext`].
     #[cfg(feature = "getrandom")]
     pub fn begin_parts(&self, context: &[u8]) -> Result<[u8; crate::HEADER_LEN], Error>
     where
         S: MisuseResistant,
     {
-        Ok(*crate::record::in_place(&mut self.sealer(context))?.header())
+        let salt = crate::root_key::new_salt()?;
+        Ok(self.root.start_message::<S, _>(&salt, Context::new(context)?, |_, header| header))
     }
 
     /// Checks the key and the context against a header from `begin_parts`.
     ///
     /// # Errors
-    /// [`Error::Truncated`] or [`Error::WrongKeyOrContext`].
+    /// Those of [`opener`](Self::opener).
     pub fn part_sealer(&self, context: &[u8], header: &[u8]) -> Result<PartSealer<S>, Error>
     where
         S: MisuseResistant,
     {
-        self.derive_from_header(context, header, |key| PartSealer { key })
+        self.root.open_header(header, Context::new(context)?, |key| PartSealer { key })
     }
 }
 
@@ -68,7 +75,7 @@ impl<S: MisuseResistant> PartSealer<S> {
     /// [`Error::Misaligned`] unless the offset and the length are multiples of [`CHUNK_LEN`](crate::CHUNK_LEN), or
     /// [`Error::TooLong`].
     pub fn seal_part(&self, offset: u64, part: &[u8]) -> Result<Vec<u8>, Error> {
-        self.key.seal_range(&[], offset, part, End::OfChunk)
+        Part::new(&self.key, offset, part, End::OfChunk)?.seal_after(&[])
     }
 
     /// Seals the plaintext from `offset` to its end. Every message needs this part, even if it is empty.
@@ -76,7 +83,7 @@ impl<S: MisuseResistant> PartSealer<S> {
     /// # Errors
     /// [`Error::Misaligned`] unless the offset is a multiple of [`CHUNK_LEN`](crate::CHUNK_LEN), or [`Error::TooLong`].
     pub fn seal_last_part(&self, offset: u64, part: &[u8]) -> Result<Vec<u8>, Error> {
-        self.key.seal_range(&[], offset, part, End::OfMessage)
+        Part::new(&self.key, offset, part, End::OfMessage)?.seal_after(&[])
     }
 }
 

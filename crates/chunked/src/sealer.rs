@@ -1,7 +1,12 @@
 //! Sealing a message chunk by chunk, with no I/O and no allocator.
 
-use crate::{CHUNK_LEN, Chunked, Error, HEADER_LEN, Suite, keys::MessageKey, layout::SALT_LEN};
-use aead::{AeadInOut, Generate, Tag, inout::InOutBuf, rand_core::TryCryptoRng};
+use crate::{
+    CHUNK_LEN, Chunked, Error, HEADER_LEN, Suite,
+    context::Context,
+    message_key::{ChunkCipher, MessageKey},
+    root_key::{self, Salt},
+};
+use aead::{Tag, inout::InOutBuf, rand_core::TryCryptoRng};
 use core::fmt;
 use zeroize::ZeroizeOnDrop;
 
@@ -39,45 +44,32 @@ impl<S: Suite> Chunked<S> {
     /// Starts a message, with a salt from the system.
     ///
     /// # Errors
-    /// [`Error::NoRandomness`].
+    /// [`Error::NoRandomness`] or [`Error::ReservedContext`].
     #[cfg(feature = "getrandom")]
     pub fn sealer(&self, context: &[u8]) -> Result<Sealer<S>, Error> {
-        let salt = Generate::try_generate().or(Err(Error::NoRandomness))?;
-        self.sealer_with_salt(context, &salt)
+        self.sealer_with_salt(context, &root_key::new_salt()?)
     }
 
     /// Starts a message, with a salt from `rng`. A salt that repeats under one key and context repeats nonces.
     ///
     /// # Errors
-    /// [`Error::NoRandomness`].
+    /// [`Error::NoRandomness`] or [`Error::ReservedContext`].
     pub fn sealer_with_rng(
         &self,
         context: &[u8],
         rng: &mut (impl TryCryptoRng + ?Sized),
     ) -> Result<Sealer<S>, Error> {
-        let salt = Generate::try_generate_from_rng(rng).or(Err(Error::NoRandomness))?;
-        self.sealer_with_salt(context, &salt)
+        self.sealer_with_salt(context, &root_key::salt_from(rng)?)
     }
 
-    /// It cannot fail, but wrapping the sealer later would copy its key.
-    fn sealer_with_salt(&self, context: &[u8], salt: &[u8; SALT_LEN]) -> Result<Sealer<S>, Error> {
-        self.derive(salt, context, |key, commitment| {
-            let mut header = [0; HEADER_LEN];
-            header[..SALT_LEN].copy_from_slice(salt);
-            header[SALT_LEN..].copy_from_slice(commitment);
-            Ok(Sealer { key, header, next_index: Some(0) })
-        })
+    fn sealer_with_salt(&self, context: &[u8], salt: &Salt) -> Result<Sealer<S>, Error> {
+        // Wrapping the sealer in `Ok` later would copy its key.
+        let keep = |key, header| Ok(Sealer { key, header, next_index: Some(0) });
+        self.root.start_message(salt, Context::new(context)?, keep)
     }
 }
 
 impl<S: Suite> Sealer<S> {
-    /// `prefix`, the header and then all of a message, of which nothing has been sealed yet.
-    #[cfg(feature = "alloc")]
-    pub(crate) fn seal_whole(&mut self, prefix: &[u8], message: &[u8]) -> Result<alloc::vec::Vec<u8>, Error> {
-        self.next_index.take().ok_or(Error::Finished)?;
-        self.key.seal_range(&[prefix, &self.header], 0, message, crate::range::End::OfMessage)
-    }
-
     /// What goes before the first chunk.
     pub fn header(&self) -> &[u8; HEADER_LEN] {
         &self.header
@@ -91,38 +83,17 @@ impl<S: Suite> Sealer<S> {
     /// [`Error::TooLong`] or [`Error::Finished`]. The buffer is unchanged.
     pub fn seal_chunk(&mut self, chunk: InOutBuf<'_, '_, u8>) -> Result<Tag<S::Aead>, Error> {
         let index = self.next_index.ok_or(Error::Finished)?;
-        Chunked::<S>::check_chunk(index, chunk.len())?;
+        self.key.layout().check_chunk(index, chunk.len())?;
         let is_last = chunk.len() < CHUNK_LEN;
 
         // The nonce is spent even if the AEAD fails or panics.
         self.next_index = None;
-        let tag = self
-            .key
-            .aead
-            .encrypt_inout_detached(&self.key.nonce(index), &[], chunk)
-            .or(Err(Error::TooLong))?;
+        let mut tag = Tag::<S::Aead>::default();
+        self.key.encrypt(index, chunk, &mut tag)?;
         if !is_last {
             self.next_index = Some(index + 1);
         }
         Ok(tag)
-    }
-
-    /// Seals `chunk` into the start of `sealed`, tag and all, and returns how long that is.
-    #[cfg(feature = "std")]
-    pub(crate) fn seal_chunk_into(&mut self, chunk: &[u8], sealed: &mut [u8]) -> Result<usize, Error> {
-        let (ciphertext, rest) = sealed.split_at_mut(chunk.len());
-        let tag = self.seal_chunk(InOutBuf::new(chunk, ciphertext).expect("split at the chunk's length"))?;
-        rest[..tag.len()].copy_from_slice(&tag);
-        Ok(chunk.len() + tag.len())
-    }
-
-    /// The same for a chunk that is the first `len` bytes of `buffer`.
-    #[cfg(feature = "std")]
-    pub(crate) fn seal_chunk_in(&mut self, buffer: &mut [u8], len: usize) -> Result<usize, Error> {
-        let (chunk, rest) = buffer.split_at_mut(len);
-        let tag = self.seal_chunk(chunk.into())?;
-        rest[..tag.len()].copy_from_slice(&tag);
-        Ok(len + tag.len())
     }
 }
 

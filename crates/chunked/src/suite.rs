@@ -14,9 +14,10 @@ const OCB3_MAX_CHUNKS: u64 = 1 << 35;
 /// Attempts on different data and failed openings count toward DAEAD's limit, and two whole attempts of this length reach it.
 const DAEAD_MAX_CHUNKS: u64 = 1 << 34;
 
-// C2SP's introduction sets the least sizes. The greatest are ours, so that buffers need no allocator.
+// C2SP's introduction sets the least key and nonce. The greatest sizes are ours, so that buffers need no allocator.
 const MIN_KEY_LEN: usize = 16;
 const MIN_NONCE_LEN: usize = 12;
+const MIN_TAG_LEN: usize = 8;
 pub(crate) const MAX_KEY_LEN: usize = 128;
 pub(crate) const MAX_NONCE_LEN: usize = 96;
 pub(crate) const MAX_TAG_LEN: usize = 128;
@@ -54,8 +55,24 @@ pub(crate) const NAME_END: u8 = 0;
 ///
 /// Chunked::<ShortNonce>::new(&Default::default());
 /// ```
+///
+/// ```compile_fail,E0080
+/// # use chunked::{Chunked, KeyInit, aead::consts::{U4, U12}};
+/// struct ShortTag;
+///
+/// impl chunked::Suite for ShortTag {
+///     type Aead = ccm::Ccm<gocb::aes::Aes128, U4, U12>;
+///     const NAME: &'static str = "EXAMPLE";
+/// }
+///
+/// Chunked::<ShortTag>::new(&Default::default());
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a suite",
+    label = "name the AEAD here, as in `Keyring<Aes256Ocb3>` and not `Keyring<ChunkedAes256Ocb3>`"
+)]
 pub trait Suite {
-    /// It needs a key of 16 to 128 bytes, a nonce of 12 to 96, and a tag of at most 128. The tag is stored after the
+    /// It needs a key of 16 to 128 bytes, a nonce of 12 to 96, and a tag of 8 to 128. The tag is stored after the
     /// ciphertext, whatever the AEAD's own `TAG_POSITION`.
     ///
     /// With tags of t bytes, a forged chunk passes once in 2^(8t) tries at best, and any chunk will do for a try. The
@@ -91,7 +108,7 @@ pub(crate) const fn assert_valid<S: Suite>() {
     let tag_len = <S::Aead as AeadCore>::TagSize::USIZE;
     assert!(matches!(key_len, MIN_KEY_LEN..=MAX_KEY_LEN), "a suite's key has 16 to 128 bytes");
     assert!(matches!(nonce_len, MIN_NONCE_LEN..=MAX_NONCE_LEN), "a suite's nonce has 12 to 96 bytes");
-    assert!(tag_len <= MAX_TAG_LEN, "a suite's tag has at most 128 bytes");
+    assert!(matches!(tag_len, MIN_TAG_LEN..=MAX_TAG_LEN), "a suite's tag has 8 to 128 bytes");
     assert!(matches!(S::MAX_CHUNKS, 1..=FORMAT_MAX_CHUNKS), "a suite's MAX_CHUNKS is from 1 to 2^38");
 
     let mut name = S::NAME.as_bytes();

@@ -3,12 +3,13 @@
 //! All progress is kept in them and none in a future, so a future can be dropped between any two polls.
 
 use super::{
+    fetching::Fetching,
+    format::Format,
     header::Stage,
     inner::{SeekableSource, Sink, Source},
-    reading::Reading,
-    writing::Writing,
+    sending::Sending,
 };
-use crate::{CHUNK_LEN, Chunked, Suite, keys::boxed};
+use crate::{CHUNK_LEN, Chunked, Suite, machine::writing::Writing, root_key};
 use aead::rand_core::TryCryptoRng;
 use core::{
     fmt,
@@ -24,27 +25,27 @@ impl<S: Suite> Chunked<S> {
     /// Starts a message, with a salt from the system. The header goes out with the first write or flush.
     ///
     /// # Errors
-    /// [`Error::NoRandomness`](crate::Error::NoRandomness).
+    /// Those of [`sealer_with_rng`](Self::sealer_with_rng).
     #[cfg(feature = "getrandom")]
     pub fn async_writer<W: AsyncWrite + Unpin>(
         &self,
         context: &[u8],
         inner: W,
     ) -> io::Result<AsyncWriter<S, W>> {
-        Ok(AsyncWriter { writing: Writing::new(boxed(|| self.sealer(context))?), inner })
+        Ok(AsyncWriter::new(self.writing(context, &root_key::new_salt()?)?, inner))
     }
 
     /// Starts a message, with a salt from `rng`. A salt that repeats under one key and context repeats nonces.
     ///
     /// # Errors
-    /// [`Error::NoRandomness`](crate::Error::NoRandomness).
+    /// Those of [`sealer_with_rng`](Self::sealer_with_rng).
     pub fn async_writer_with_rng<W: AsyncWrite + Unpin>(
         &self,
         context: &[u8],
         inner: W,
         rng: &mut (impl TryCryptoRng + ?Sized),
     ) -> io::Result<AsyncWriter<S, W>> {
-        Ok(AsyncWriter { writing: Writing::new(boxed(|| self.sealer_with_rng(context, rng))?), inner })
+        Ok(AsyncWriter::new(self.writing(context, &root_key::salt_from(rng)?)?, inner))
     }
 
     /// As [`reader`](Self::reader). It waits only for the header's first bytes, so dropping it loses none.
@@ -56,9 +57,7 @@ impl<S: Suite> Chunked<S> {
         context: &[u8],
         inner: R,
     ) -> io::Result<AsyncReader<S, R>> {
-        let mut inner = Inner::new(inner);
-        let stage = poll_fn(|task| Stage::poll_new(self, context, &mut Polled(&mut inner, task))).await?;
-        Ok(AsyncReader { stage, inner, seek: None })
+        AsyncReader::new(self, context, inner).await
     }
 }
 
@@ -82,12 +81,17 @@ impl<S: Suite> Chunked<S> {
 /// }
 /// ```
 #[must_use = "a message that is not finished opens as truncated"]
-pub struct AsyncWriter<S: Suite, W> {
-    writing: Writing<S>,
+pub struct AsyncWriter<S: Format, W> {
+    sending: Sending<S>,
     inner: W,
 }
 
-impl<S: Suite, W: AsyncWrite + Unpin> AsyncWriter<S, W> {
+impl<S: Format, W: AsyncWrite + Unpin> AsyncWriter<S, W> {
+    #[doc(hidden)]
+    pub fn new(writing: Writing<S::Key>, inner: W) -> Self {
+        Self { sending: Sending::new(writing), inner }
+    }
+
     /// Ends the message, flushes the inner writer and returns it, without shutting it down.
     ///
     /// # Errors
@@ -102,7 +106,7 @@ impl<S: Suite, W: AsyncWrite + Unpin> AsyncWriter<S, W> {
     /// # Errors
     /// Those of the inner writer.
     pub async fn try_finish(&mut self) -> io::Result<()> {
-        poll_fn(|task| self.writing.poll_finish(&mut Polled(&mut self.inner, task))).await
+        poll_fn(|task| self.sending.poll_finish(&mut Polled(&mut self.inner, task))).await
     }
 
     /// The inner writer.
@@ -111,27 +115,27 @@ impl<S: Suite, W: AsyncWrite + Unpin> AsyncWriter<S, W> {
     }
 }
 
-impl<S: Suite, W: Unpin> Unpin for AsyncWriter<S, W> {}
+impl<S: Format, W: Unpin> Unpin for AsyncWriter<S, W> {}
 
-impl<S: Suite, W: AsyncWrite + Unpin> AsyncWrite for AsyncWriter<S, W> {
+impl<S: Format, W: AsyncWrite + Unpin> AsyncWrite for AsyncWriter<S, W> {
     fn poll_write(self: Pin<&mut Self>, task: &mut Context<'_>, bytes: &[u8]) -> Poll<io::Result<usize>> {
-        let Self { writing, inner } = self.get_mut();
-        writing.poll_write(&mut Polled(inner, task), bytes)
+        let Self { sending, inner } = self.get_mut();
+        sending.poll_write(&mut Polled(inner, task), bytes)
     }
 
     fn poll_flush(self: Pin<&mut Self>, task: &mut Context<'_>) -> Poll<io::Result<()>> {
-        let Self { writing, inner } = self.get_mut();
-        writing.poll_flush(&mut Polled(inner, task))
+        let Self { sending, inner } = self.get_mut();
+        sending.poll_flush(&mut Polled(inner, task))
     }
 
     fn poll_shutdown(self: Pin<&mut Self>, task: &mut Context<'_>) -> Poll<io::Result<()>> {
-        let Self { writing, inner } = self.get_mut();
-        writing
+        let Self { sending, inner } = self.get_mut();
+        sending
             .poll_close(&mut Polled(inner, task), |Polled(inner, task)| Pin::new(inner).poll_shutdown(task))
     }
 }
 
-impl<S: Suite, W> fmt::Debug for AsyncWriter<S, W> {
+impl<S: Format, W> fmt::Debug for AsyncWriter<S, W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("AsyncWriter").finish_non_exhaustive()
     }
@@ -141,21 +145,27 @@ impl<S: Suite, W> fmt::Debug for AsyncWriter<S, W> {
 ///
 /// A cancelled `read` or `fill_buf` loses nothing. A cancelled seek that had started is completed by the next call, as
 /// in `tokio`'s `File`.
-pub struct AsyncReader<S: Suite, R> {
+pub struct AsyncReader<S: Format, R> {
     stage: Stage<S>,
     inner: Inner<R>,
     seek: Option<UnfinishedSeek<S, R>>,
 }
 
-struct UnfinishedSeek<S: Suite, R> {
+struct UnfinishedSeek<S: Format, R> {
     target: SeekFrom,
     /// Lets a read complete the seek, although reading does not ask for `R: AsyncSeek`.
     poll: PollSeek<S, R>,
 }
 
-type PollSeek<S, R> = fn(&mut Reading<S>, &mut Polled<'_, '_, Inner<R>>, SeekFrom) -> Poll<io::Result<u64>>;
+type PollSeek<S, R> = fn(&mut Fetching<S>, &mut Polled<'_, '_, Inner<R>>, SeekFrom) -> Poll<io::Result<u64>>;
 
-impl<S: Suite, R> AsyncReader<S, R> {
+impl<S: Format, R> AsyncReader<S, R> {
+    /// The message's key, once its header is whole.
+    #[doc(hidden)]
+    pub fn key(&self) -> Option<&S::Key> {
+        self.stage.key()
+    }
+
     /// The inner reader.
     pub fn get_ref(&self) -> &R {
         &self.inner.stream
@@ -167,12 +177,19 @@ impl<S: Suite, R> AsyncReader<S, R> {
     }
 }
 
-impl<S: Suite, R: AsyncRead + Unpin> AsyncReader<S, R> {
+impl<S: Format, R: AsyncRead + Unpin> AsyncReader<S, R> {
+    #[doc(hidden)]
+    pub async fn new(keys: &S::Keys, context: &[u8], inner: R) -> io::Result<Self> {
+        let mut inner = Inner::new(inner);
+        let stage = poll_fn(|task| Stage::poll_new(keys, context, &mut Polled(&mut inner, task))).await?;
+        Ok(Self { stage, inner, seek: None })
+    }
+
     fn poll_unfinished_seek(&mut self, task: &mut Context<'_>) -> Poll<io::Result<u64>> {
         let Some(seek) = &self.seek else { return Poll::Ready(Ok(self.stage.position())) };
         let source = &mut Polled(&mut self.inner, task);
         let outcome = match ready!(self.stage.poll_chunks(source)) {
-            Ok(reading) => ready!((seek.poll)(reading, source, seek.target)),
+            Ok(fetching) => ready!((seek.poll)(fetching, source, seek.target)),
             Err(error) => Err(error),
         };
         self.seek = None;
@@ -180,34 +197,34 @@ impl<S: Suite, R: AsyncRead + Unpin> AsyncReader<S, R> {
     }
 
     /// Completes whatever must come before a read.
-    fn poll_chunks(&mut self, task: &mut Context<'_>) -> Poll<io::Result<(&mut Reading<S>, &mut Inner<R>)>> {
+    fn poll_chunks(&mut self, task: &mut Context<'_>) -> Poll<io::Result<(&mut Fetching<S>, &mut Inner<R>)>> {
         ready!(self.poll_unfinished_seek(task))?;
-        let reading = ready!(self.stage.poll_chunks(&mut Polled(&mut self.inner, task)))?;
-        Poll::Ready(Ok((reading, &mut self.inner)))
+        let fetching = ready!(self.stage.poll_chunks(&mut Polled(&mut self.inner, task)))?;
+        Poll::Ready(Ok((fetching, &mut self.inner)))
     }
 }
 
-impl<S: Suite, R: Unpin> Unpin for AsyncReader<S, R> {}
+impl<S: Format, R: Unpin> Unpin for AsyncReader<S, R> {}
 
-impl<S: Suite, R: AsyncRead + Unpin> AsyncRead for AsyncReader<S, R> {
+impl<S: Format, R: AsyncRead + Unpin> AsyncRead for AsyncReader<S, R> {
     fn poll_read(
         self: Pin<&mut Self>,
         task: &mut Context<'_>,
         output: &mut ReadBuf<'_>,
     ) -> Poll<io::Result<()>> {
-        let (reading, inner) = ready!(self.get_mut().poll_chunks(task))?;
+        let (fetching, inner) = ready!(self.get_mut().poll_chunks(task))?;
         // A read gives one chunk at most, so initialising more would be wasted.
         let room = output.initialize_unfilled_to(output.remaining().min(CHUNK_LEN));
-        let len = ready!(reading.poll_read(&mut Polled(inner, task), room))?;
+        let len = ready!(fetching.poll_read(&mut Polled(inner, task), room))?;
         output.advance(len);
         Poll::Ready(Ok(()))
     }
 }
 
-impl<S: Suite, R: AsyncRead + Unpin> AsyncBufRead for AsyncReader<S, R> {
+impl<S: Format, R: AsyncRead + Unpin> AsyncBufRead for AsyncReader<S, R> {
     fn poll_fill_buf(self: Pin<&mut Self>, task: &mut Context<'_>) -> Poll<io::Result<&[u8]>> {
-        let (reading, inner) = ready!(self.get_mut().poll_chunks(task))?;
-        reading.poll_fill_buf(&mut Polled(inner, task))
+        let (fetching, inner) = ready!(self.get_mut().poll_chunks(task))?;
+        fetching.poll_fill_buf(&mut Polled(inner, task))
     }
 
     fn consume(self: Pin<&mut Self>, len: usize) {
@@ -215,14 +232,14 @@ impl<S: Suite, R: AsyncRead + Unpin> AsyncBufRead for AsyncReader<S, R> {
     }
 }
 
-impl<S: Suite, R: AsyncRead + AsyncSeek + Unpin> AsyncSeek for AsyncReader<S, R> {
+impl<S: Format, R: AsyncRead + AsyncSeek + Unpin> AsyncSeek for AsyncReader<S, R> {
     fn start_seek(self: Pin<&mut Self>, target: SeekFrom) -> io::Result<()> {
         if self.seek.is_some() {
             return Err(io::Error::other("another seek is in progress: call poll_complete first"));
         }
         self.get_mut().seek = Some(UnfinishedSeek {
             target,
-            poll: |reading, source, target| reading.poll_seek(source, target),
+            poll: |fetching, source, target| fetching.poll_seek(source, target),
         });
         Ok(())
     }
@@ -232,7 +249,7 @@ impl<S: Suite, R: AsyncRead + AsyncSeek + Unpin> AsyncSeek for AsyncReader<S, R>
     }
 }
 
-impl<S: Suite, R> fmt::Debug for AsyncReader<S, R> {
+impl<S: Format, R> fmt::Debug for AsyncReader<S, R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("AsyncReader").finish_non_exhaustive()
     }

@@ -1,12 +1,13 @@
 //! The reader and the writer for `std::io`.
 
 use super::{
+    fetching::Fetching,
+    format::Format,
     header::Stage,
     inner::{SeekableSource, Sink, Source, is_stall},
-    reading::Reading,
-    writing::Writing,
+    sending::Sending,
 };
-use crate::{Chunked, Sealer, Suite, keys::boxed};
+use crate::{Chunked, Suite, machine::writing::Writing, root_key};
 use aead::rand_core::TryCryptoRng;
 use alloc::boxed::Box;
 use core::{fmt, task::Poll};
@@ -17,23 +18,23 @@ impl<S: Suite> Chunked<S> {
     /// Starts a message with a salt from the system, and writes as much of its header as `inner` takes.
     ///
     /// # Errors
-    /// A failure of `inner` before it has taken a byte, or [`Error::NoRandomness`](crate::Error::NoRandomness).
+    /// A failure of `inner` before it has taken a byte, or those of [`sealer_with_rng`](Self::sealer_with_rng).
     #[cfg(feature = "getrandom")]
     pub fn writer<W: Write>(&self, context: &[u8], inner: W) -> io::Result<Writer<S, W>> {
-        Writer::new(boxed(|| self.sealer(context))?, inner)
+        Writer::new(self.writing(context, &root_key::new_salt()?)?, inner)
     }
 
     /// Starts a message with a salt from `rng`. A salt that repeats under one key and context repeats nonces.
     ///
     /// # Errors
-    /// A failure of `inner` before it has taken a byte, or [`Error::NoRandomness`](crate::Error::NoRandomness).
+    /// A failure of `inner` before it has taken a byte, or those of [`sealer_with_rng`](Self::sealer_with_rng).
     pub fn writer_with_rng<W: Write>(
         &self,
         context: &[u8],
         inner: W,
         rng: &mut (impl TryCryptoRng + ?Sized),
     ) -> io::Result<Writer<S, W>> {
-        Writer::new(boxed(|| self.sealer_with_rng(context, rng))?, inner)
+        Writer::new(self.writing(context, &root_key::salt_from(rng)?)?, inner)
     }
 
     /// Reads a message's header, and checks the key and the context against it.
@@ -44,8 +45,7 @@ impl<S: Suite> Chunked<S> {
     /// # Errors
     /// An error of `inner` before it has given a byte, or those of [`opener`](Self::opener).
     pub fn reader<R: Read>(&self, context: &[u8], inner: R) -> io::Result<Reader<S, R>> {
-        let mut inner = Blocking(inner);
-        Ok(Reader { stage: completed(Stage::poll_new(self, context, &mut inner))?, inner })
+        Reader::new(self, context, inner)
     }
 }
 
@@ -56,15 +56,16 @@ impl<S: Suite> Chunked<S> {
 /// - After any other error from the inner writer, or a `write_all` or `write!` that stopped part way, every call gives
 ///   [`Error::Abandoned`](crate::Error::Abandoned).
 #[must_use = "a message that is not finished opens as truncated"]
-pub struct Writer<S: Suite, W> {
-    writing: Writing<S>,
+pub struct Writer<S: Format, W> {
+    sending: Sending<S>,
     inner: Blocking<W>,
 }
 
-impl<S: Suite, W: Write> Writer<S, W> {
-    fn new(sealer: Box<Sealer<S>>, inner: W) -> io::Result<Self> {
-        let mut writer = Self { writing: Writing::new(sealer), inner: Blocking(inner) };
-        writer.writing.offer_header(&mut writer.inner)?;
+impl<S: Format, W: Write> Writer<S, W> {
+    #[doc(hidden)]
+    pub fn new(writing: Writing<S::Key>, inner: W) -> io::Result<Self> {
+        let mut writer = Self { sending: Sending::new(writing), inner: Blocking(inner) };
+        writer.sending.offer_header(&mut writer.inner)?;
         Ok(writer)
     }
 
@@ -83,7 +84,7 @@ impl<S: Suite, W: Write> Writer<S, W> {
     /// # Errors
     /// Those of the inner writer. After a stall, call it again.
     pub fn try_finish(&mut self) -> io::Result<()> {
-        completed(self.writing.poll_finish(&mut self.inner))
+        completed(self.sending.poll_finish(&mut self.inner))
     }
 
     /// The inner writer.
@@ -92,28 +93,28 @@ impl<S: Suite, W: Write> Writer<S, W> {
     }
 }
 
-impl<S: Suite, W: Write> Write for Writer<S, W> {
+impl<S: Format, W: Write> Write for Writer<S, W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        Borrowed(&mut self.writing, &mut self.inner).write(bytes)
+        Borrowed(&mut self.sending, &mut self.inner).write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        Borrowed(&mut self.writing, &mut self.inner).flush()
+        Borrowed(&mut self.sending, &mut self.inner).flush()
     }
 
     fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.writing.all_or_abandon(|writing| Borrowed(writing, &mut self.inner).write_all(bytes))
+        self.sending.all_or_abandon(|sending| Borrowed(sending, &mut self.inner).write_all(bytes))
     }
 
     fn write_fmt(&mut self, text: fmt::Arguments<'_>) -> io::Result<()> {
-        self.writing.all_or_abandon(|writing| Borrowed(writing, &mut self.inner).write_fmt(text))
+        self.sending.all_or_abandon(|sending| Borrowed(sending, &mut self.inner).write_fmt(text))
     }
 }
 
 /// A writer with `std`'s own `write_all` and `write_fmt`.
-struct Borrowed<'a, S: Suite, W>(&'a mut Writing<S>, &'a mut Blocking<W>);
+struct Borrowed<'a, S: Format, W>(&'a mut Sending<S>, &'a mut Blocking<W>);
 
-impl<S: Suite, W: Write> Write for Borrowed<'_, S, W> {
+impl<S: Format, W: Write> Write for Borrowed<'_, S, W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         completed(self.0.poll_write(self.1, bytes))
     }
@@ -123,7 +124,7 @@ impl<S: Suite, W: Write> Write for Borrowed<'_, S, W> {
     }
 }
 
-impl<S: Suite, W> fmt::Debug for Writer<S, W> {
+impl<S: Format, W> fmt::Debug for Writer<S, W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Writer").finish_non_exhaustive()
     }
@@ -135,12 +136,18 @@ impl<S: Suite, W> fmt::Debug for Writer<S, W> {
 /// - A chunk that is refused gives the same error until you seek. The other chunks can still be read.
 /// - After an error from the inner reader, a read can be tried again. If that error came in a seek, seek again first.
 /// - As in a file, a seek may pass the end, and reading there gives nothing.
-pub struct Reader<S: Suite, R> {
+pub struct Reader<S: Format, R> {
     stage: Stage<S>,
     inner: Blocking<R>,
 }
 
-impl<S: Suite, R> Reader<S, R> {
+impl<S: Format, R> Reader<S, R> {
+    /// The message's key, once its header is whole.
+    #[doc(hidden)]
+    pub fn key(&self) -> Option<&S::Key> {
+        self.stage.key()
+    }
+
     /// The inner reader.
     pub fn get_ref(&self) -> &R {
         &self.inner.0
@@ -152,23 +159,42 @@ impl<S: Suite, R> Reader<S, R> {
     }
 }
 
-impl<S: Suite, R: Read> Reader<S, R> {
-    fn chunks(&mut self) -> io::Result<(&mut Reading<S>, &mut Blocking<R>)> {
+impl<S: Format, R: Read> Reader<S, R> {
+    #[doc(hidden)]
+    pub fn new(keys: &S::Keys, context: &[u8], inner: R) -> io::Result<Self> {
+        let mut inner = Blocking(inner);
+        Ok(Self { stage: completed(Stage::poll_new(keys, context, &mut inner))?, inner })
+    }
+
+    /// For a caller that has read the header itself, and no more.
+    #[doc(hidden)]
+    pub fn after_header(key: Box<S::Key>, inner: R) -> Self {
+        Self { stage: Stage::Chunks(Fetching::new(key)), inner: Blocking(inner) }
+    }
+
+    /// For a caller that stops here: if the stored bytes end here too, verifies that the message does.
+    #[doc(hidden)]
+    pub fn look_past(&mut self) -> io::Result<()> {
+        let (fetching, source) = self.chunks()?;
+        completed(fetching.poll_look_past(source))
+    }
+
+    fn chunks(&mut self) -> io::Result<(&mut Fetching<S>, &mut Blocking<R>)> {
         Ok((completed(self.stage.poll_chunks(&mut self.inner))?, &mut self.inner))
     }
 }
 
-impl<S: Suite, R: Read> Read for Reader<S, R> {
+impl<S: Format, R: Read> Read for Reader<S, R> {
     fn read(&mut self, output: &mut [u8]) -> io::Result<usize> {
-        let (reading, source) = self.chunks()?;
-        completed(reading.poll_read(source, output))
+        let (fetching, source) = self.chunks()?;
+        completed(fetching.poll_read(source, output))
     }
 }
 
-impl<S: Suite, R: Read> BufRead for Reader<S, R> {
+impl<S: Format, R: Read> BufRead for Reader<S, R> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        let (reading, source) = self.chunks()?;
-        completed(reading.poll_fill_buf(source))
+        let (fetching, source) = self.chunks()?;
+        completed(fetching.poll_fill_buf(source))
     }
 
     fn consume(&mut self, len: usize) {
@@ -176,10 +202,10 @@ impl<S: Suite, R: Read> BufRead for Reader<S, R> {
     }
 }
 
-impl<S: Suite, R: Read + Seek> Seek for Reader<S, R> {
+impl<S: Format, R: Read + Seek> Seek for Reader<S, R> {
     fn seek(&mut self, target: SeekFrom) -> io::Result<u64> {
-        let (reading, source) = self.chunks()?;
-        completed(reading.poll_seek(source, target))
+        let (fetching, source) = self.chunks()?;
+        completed(fetching.poll_seek(source, target))
     }
 
     fn stream_position(&mut self) -> io::Result<u64> {
@@ -187,7 +213,7 @@ impl<S: Suite, R: Read + Seek> Seek for Reader<S, R> {
     }
 }
 
-impl<S: Suite, R> fmt::Debug for Reader<S, R> {
+impl<S: Format, R> fmt::Debug for Reader<S, R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Reader").finish_non_exhaustive()
     }

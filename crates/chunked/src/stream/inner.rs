@@ -1,6 +1,6 @@
 //! The stream that a reader or a writer wraps, blocking or not.
 
-use core::task::{Poll, ready};
+use core::task::Poll;
 use std::io::{self, ErrorKind, SeekFrom};
 
 /// An inner stream's `read`.
@@ -40,19 +40,4 @@ pub(super) fn uninterrupted<T>(mut call: impl FnMut() -> Poll<io::Result<T>>) ->
             outcome => return outcome,
         }
     }
-}
-
-/// Reads until `buffer` is full or the source ends. `filled` keeps the progress across errors and `Pending`.
-pub(super) fn poll_fill(
-    source: &mut impl Source,
-    buffer: &mut [u8],
-    filled: &mut usize,
-) -> Poll<io::Result<()>> {
-    while *filled < buffer.len() {
-        match ready!(uninterrupted(|| source.poll_read(&mut buffer[*filled..])))? {
-            0 => break,
-            len => *filled += len,
-        }
-    }
-    Poll::Ready(Ok(()))
 }

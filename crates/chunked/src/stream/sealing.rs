@@ -2,54 +2,39 @@
 
 use super::{
     blocking::{Blocking, completed},
-    buffer::ChunkBuffer,
-    inner::{Source, poll_fill},
+    format::Format,
+    inner::{Source, uninterrupted},
 };
-use crate::{CHUNK_LEN, Chunked, HEADER_LEN, Sealer, Suite, keys::boxed};
+use crate::{Chunked, Suite, machine::writing::Writing, root_key};
 use aead::rand_core::TryCryptoRng;
-use alloc::boxed::Box;
 use core::{
     fmt,
-    ops::Range,
     task::{Poll, ready},
 };
 use std::io::{self, Read};
 
-/// The buffer holds either plaintext that is short of a chunk, or sealed bytes that the caller has yet to take.
-struct Sealing<S: Suite> {
-    sealer: Box<Sealer<S>>,
-    buffer: ChunkBuffer,
-    plaintext_len: usize,
-    untaken: Range<usize>,
-    is_last_chunk_sealed: bool,
-}
-
-impl<S: Suite> Sealing<S> {
-    fn new(sealer: Box<Sealer<S>>) -> Self {
-        let mut buffer = ChunkBuffer::new();
-        buffer[..HEADER_LEN].copy_from_slice(sealer.header());
-        Self { sealer, buffer, plaintext_len: 0, untaken: 0..HEADER_LEN, is_last_chunk_sealed: false }
-    }
-
-    /// Removes up to `most` sealed bytes. Only the source's own end makes a chunk short, and so the last.
-    fn poll_take(&mut self, source: &mut impl Source, most: usize) -> Poll<io::Result<&[u8]>> {
-        if self.untaken.is_empty() && !self.is_last_chunk_sealed && most > 0 {
-            ready!(poll_fill(source, &mut self.buffer[..CHUNK_LEN], &mut self.plaintext_len))?;
-            self.untaken = 0..self.sealer.seal_chunk_in(&mut self.buffer, self.plaintext_len)?;
-            self.is_last_chunk_sealed = self.plaintext_len < CHUNK_LEN;
-            self.plaintext_len = 0;
+/// Removes up to `most` sealed bytes. Only the source's own end makes a chunk short, and so the last.
+fn poll_take<'a, F: Format>(
+    writing: &'a mut Writing<F::Key>,
+    source: &mut impl Source,
+    most: usize,
+) -> Poll<io::Result<&'a [u8]>> {
+    while most > 0 && writing.unsent().is_empty() && !writing.is_finished() {
+        let room = writing.room().map_err(F::io_error)?;
+        match ready!(uninterrupted(|| source.poll_read(room)))? {
+            0 => writing.finish(),
+            len => writing.accept_from_room(len),
         }
-        let taken = &self.buffer[self.untaken.clone()][..most.min(self.untaken.len())];
-        self.untaken.start += taken.len();
-        Poll::Ready(Ok(taken))
+        .map_err(F::io_error)?;
     }
+    Poll::Ready(Ok(writing.take(most)))
 }
 
 /// Gives the sealed form of the inner reader, whose length is [`Chunked::sealed_len`] of the inner one's.
 ///
 /// After an error from the inner reader, a read can be tried again. The last chunk comes only once that reader has ended.
-pub struct SealingReader<S: Suite, R> {
-    sealing: Sealing<S>,
+pub struct SealingReader<S: Format, R> {
+    writing: Writing<S::Key>,
     inner: Blocking<R>,
 }
 
@@ -57,41 +42,45 @@ impl<S: Suite> Chunked<S> {
     /// Starts a message of all that `inner` gives, with a salt from the system.
     ///
     /// # Errors
-    /// [`Error::NoRandomness`](crate::Error::NoRandomness).
+    /// Those of [`sealer_with_rng`](Self::sealer_with_rng).
     #[cfg(feature = "getrandom")]
     pub fn sealing_reader<R: Read>(&self, context: &[u8], inner: R) -> io::Result<SealingReader<S, R>> {
-        Ok(SealingReader { sealing: Sealing::new(boxed(|| self.sealer(context))?), inner: Blocking(inner) })
+        Ok(SealingReader::new(self.writing(context, &root_key::new_salt()?)?, inner))
     }
 
     /// The same with a salt from `rng`. A salt that repeats under one key and context repeats nonces.
     ///
     /// # Errors
-    /// [`Error::NoRandomness`](crate::Error::NoRandomness).
+    /// Those of [`sealer_with_rng`](Self::sealer_with_rng).
     pub fn sealing_reader_with_rng<R: Read>(
         &self,
         context: &[u8],
         inner: R,
         rng: &mut (impl TryCryptoRng + ?Sized),
     ) -> io::Result<SealingReader<S, R>> {
-        let sealing = Sealing::new(boxed(|| self.sealer_with_rng(context, rng))?);
-        Ok(SealingReader { sealing, inner: Blocking(inner) })
+        Ok(SealingReader::new(self.writing(context, &root_key::salt_from(rng)?)?, inner))
     }
 }
 
-impl<S: Suite, R> SealingReader<S, R> {
+impl<S: Format, R> SealingReader<S, R> {
+    #[doc(hidden)]
+    pub fn new(writing: Writing<S::Key>, inner: R) -> Self {
+        Self { writing, inner: Blocking(inner) }
+    }
+
     /// The inner reader.
     pub fn get_ref(&self) -> &R {
         &self.inner.0
     }
 }
 
-impl<S: Suite, R: Read> Read for SealingReader<S, R> {
+impl<S: Format, R: Read> Read for SealingReader<S, R> {
     fn read(&mut self, output: &mut [u8]) -> io::Result<usize> {
-        completed(self.sealing.poll_take(&mut self.inner, output.len()))?.read(output)
+        completed(poll_take::<S>(&mut self.writing, &mut self.inner, output.len()))?.read(output)
     }
 }
 
-impl<S: Suite, R> fmt::Debug for SealingReader<S, R> {
+impl<S: Format, R> fmt::Debug for SealingReader<S, R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("SealingReader").finish_non_exhaustive()
     }
@@ -110,8 +99,8 @@ mod for_tokio {
     use tokio::io::{AsyncRead, ReadBuf};
 
     /// [`SealingReader`] for `tokio`. A read can be cancelled.
-    pub struct AsyncSealingReader<S: Suite, R> {
-        sealing: Sealing<S>,
+    pub struct AsyncSealingReader<S: Format, R> {
+        writing: Writing<S::Key>,
         inner: Inner<R>,
     }
 
@@ -119,53 +108,55 @@ mod for_tokio {
         /// As `sealing_reader`.
         ///
         /// # Errors
-        /// [`Error::NoRandomness`](crate::Error::NoRandomness).
+        /// Those of [`sealer_with_rng`](Self::sealer_with_rng).
         #[cfg(feature = "getrandom")]
         pub fn async_sealing_reader<R: AsyncRead + Unpin>(
             &self,
             context: &[u8],
             inner: R,
         ) -> io::Result<AsyncSealingReader<S, R>> {
-            let sealing = Sealing::new(boxed(|| self.sealer(context))?);
-            Ok(AsyncSealingReader { sealing, inner: Inner::new(inner) })
+            Ok(AsyncSealingReader::new(self.writing(context, &root_key::new_salt()?)?, inner))
         }
 
         /// As [`sealing_reader_with_rng`](Self::sealing_reader_with_rng).
         ///
         /// # Errors
-        /// [`Error::NoRandomness`](crate::Error::NoRandomness).
+        /// Those of [`sealer_with_rng`](Self::sealer_with_rng).
         pub fn async_sealing_reader_with_rng<R: AsyncRead + Unpin>(
             &self,
             context: &[u8],
             inner: R,
             rng: &mut (impl TryCryptoRng + ?Sized),
         ) -> io::Result<AsyncSealingReader<S, R>> {
-            let sealing = Sealing::new(boxed(|| self.sealer_with_rng(context, rng))?);
-            Ok(AsyncSealingReader { sealing, inner: Inner::new(inner) })
+            Ok(AsyncSealingReader::new(self.writing(context, &root_key::salt_from(rng)?)?, inner))
         }
     }
 
-    impl<S: Suite, R> AsyncSealingReader<S, R> {
+    impl<S: Format, R> AsyncSealingReader<S, R> {
+        #[doc(hidden)]
+        pub fn new(writing: Writing<S::Key>, inner: R) -> Self {
+            Self { writing, inner: Inner::new(inner) }
+        }
+
         /// The inner reader.
         pub fn get_ref(&self) -> &R {
             &self.inner.stream
         }
     }
 
-    impl<S: Suite, R: AsyncRead + Unpin> AsyncRead for AsyncSealingReader<S, R> {
+    impl<S: Format, R: AsyncRead + Unpin> AsyncRead for AsyncSealingReader<S, R> {
         fn poll_read(
             self: Pin<&mut Self>,
             task: &mut Context<'_>,
             output: &mut ReadBuf<'_>,
         ) -> Poll<io::Result<()>> {
-            let Self { sealing, inner } = self.get_mut();
-            sealing
-                .poll_take(&mut Polled(inner, task), output.remaining())
+            let Self { writing, inner } = self.get_mut();
+            poll_take::<S>(writing, &mut Polled(inner, task), output.remaining())
                 .map_ok(|taken| output.put_slice(taken))
         }
     }
 
-    impl<S: Suite, R> fmt::Debug for AsyncSealingReader<S, R> {
+    impl<S: Format, R> fmt::Debug for AsyncSealingReader<S, R> {
         fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
             f.debug_struct("AsyncSealingReader").finish_non_exhaustive()
         }

@@ -186,3 +186,34 @@ fn unverified_plaintext_never_stays_in_the_callers_buffer() {
 fn an_error_says_which_chunk_it_was() {
     assert!(Error::Altered { index: 7 }.to_string().starts_with("chunk 7 is altered"));
 }
+
+#[test]
+fn a_range_that_reaches_the_claimed_end_verifies_the_last_chunk() {
+    let whole = sealed(100_000);
+    let cut = &whole[..HEADER_LEN + 2 * STRIDE + TAG_LEN];
+    let range = 0..Cipher::message_len(cut.len() as u64).unwrap();
+    let needed = Cipher::sealed_range(range.clone()).unwrap();
+    let mut fetched = cut[needed.start as usize..cut.len().min(needed.end as usize)].to_vec();
+    let opener = cipher().opener(CONTEXT, cut).unwrap();
+    assert_eq!(opener.open_range(range, &mut fetched), Err(Error::Altered { index: 2 }));
+}
+
+#[test]
+fn no_call_takes_a_wrapped_keys_context() {
+    let cipher: chunked::ChunkedMro6 = keyed();
+    let (aad, header) = (b"masked-aead wrapped key\0backups/7", [0; 2 * HEADER_LEN]);
+    let refusals = [
+        cipher.encrypt(Payload { msg: b"", aad }).err(),
+        cipher.encrypt_with_rng(Payload { msg: b"", aad }, &mut { SALT }).err(),
+        cipher.decrypt(Payload { msg: &header, aad }).err(),
+        cipher.sealer(aad).err(),
+        cipher.opener(aad, &header).err(),
+        cipher.begin_parts(aad).err(),
+        cipher.part_sealer(aad, &header).err(),
+        cipher.writer(aad, Vec::new()).err().map(cause),
+        cipher.reader(aad, &header[..]).err().map(cause),
+        cipher.sealing_reader(aad, &header[..]).err().map(cause),
+        cipher.async_writer(aad, Vec::new()).err().map(cause),
+    ];
+    assert_eq!(refusals, [Some(Error::ReservedContext); _]);
+}

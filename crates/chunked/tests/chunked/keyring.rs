@@ -140,3 +140,10 @@ fn vectors() {
         }
     }
 }
+
+#[test]
+fn the_sealing_key_cannot_be_added_under_another_id() {
+    let key = [7; 32].into();
+    let refusal = Keyring::<chunked::Aes256Ocb3>::new(2, &key).with_key(1, &key).unwrap_err();
+    assert_eq!(refusal, Error::DuplicateKey { id: 2 });
+}

@@ -9,7 +9,7 @@ const CACHE_LINE: usize = 64;
 /// Room for a sealed chunk, wiped on drop. It starts on a cache line, so that no vector load straddles two.
 ///
 /// It is made on the heap and stays there, so it needs no stack, and moving a stream leaves no plaintext behind.
-pub(super) struct ChunkBuffer {
+pub(crate) struct ChunkBuffer {
     room: Box<[u8]>,
     start: usize,
 }
