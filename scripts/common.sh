@@ -96,8 +96,8 @@ use_target() {
     fi
 }
 
-# The folders under crates/ that hold a family of schemes. `chunked` uses `mode` too, but is a format.
-families() { grep -l '^mode[. ]' crates/*/Cargo.toml | cut -d / -f 2 | grep -vx chunked; }
+# The folders under crates/ that hold a family of schemes. `chunked` and `storage` use `mode` too, but are formats.
+families() { grep -l '^mode[. ]' crates/*/Cargo.toml | cut -d / -f 2 | grep -vxE "chunked|storage"; }
 
 # package_in FOLDER
 package_in() { sed -n '0,/^name = /s/^name = "\(.*\)"/\1/p' "$1/Cargo.toml"; }

@@ -22,6 +22,8 @@ pub use opp_mro;
 pub use pae;
 #[cfg(feature = "pomd")]
 pub use pomd;
+#[cfg(feature = "std")]
+pub use storage;
 
 /// The manual, a page to a module. These hold no code, and exist only in the documentation.
 #[cfg(doc)]

@@ -3,12 +3,13 @@
 //! The caller here is stubborn. It tries every call again, whatever the error, the one that makes the stream included.
 
 use crate::{seeks::some_target, support::*, unreliable::*};
-use chunked::Error;
+use chunked::{Aes256Ocb3, Error, Payload};
 use fastrand::Rng;
 use std::{
     cell::Cell,
     io::{self, Cursor, ErrorKind, Read, Seek, SeekFrom, Write},
 };
+use storage::{Keys, Scheme};
 use tokio::io::{AsyncReadExt, AsyncSeekExt, AsyncWriteExt};
 
 const SEEDS: u64 = 400;
@@ -40,7 +41,43 @@ macro_rules! stubbornly_make {
 
 #[track_caller]
 fn assert_is_not_blame(error: &io::Error) {
-    assert!(!error.get_ref().is_some_and(|cause| cause.is::<Error>()), "{error}");
+    assert!(
+        !error.get_ref().is_some_and(|cause| cause.is::<Error>() || cause.is::<storage::Error>()),
+        "{error}"
+    );
+}
+
+fn is_abandoned(error: &io::Error) -> bool {
+    let cause = error.get_ref().expect("it is one of ours");
+    cause.downcast_ref() == Some(&Error::Abandoned)
+        || cause.downcast_ref() == Some(&storage::Error::Abandoned)
+}
+
+/// The key of `keyed::<Aes256Ocb3>()`, and another.
+fn keys() -> Keys {
+    Keys::from_text(format!("{}\n{}", hex::encode(pattern(32)), "7".repeat(64))).unwrap()
+}
+
+fn open_typed(sealed: Payload) -> Result<Vec<u8>, Error> {
+    cipher().decrypt(sealed)
+}
+
+fn open_stored(sealed: Payload) -> Result<Vec<u8>, Error> {
+    keyed::<Aes256Ocb3>().decrypt(sealed)
+}
+
+/// `pattern(len)` under [`keys`], after a prefix that gives its form.
+fn stored(prefix: &[u8], len: usize) -> Vec<u8> {
+    let aad = &[prefix, CONTEXT].concat();
+    [prefix, &keyed::<Aes256Ocb3>().encrypt(Payload { msg: &pattern(len), aad }).unwrap()].concat()
+}
+
+fn message(len: usize) -> Vec<u8> {
+    stored(b"", len)
+}
+
+fn vault_file(len: usize) -> Vec<u8> {
+    stored(b"MAEVAULT\x02\x01", len)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,6 +90,7 @@ enum Faults {
 /// Runs `seal` on sinks of each kind, and holds what it returns against what they then have.
 fn check_writer(
     prepare: fn(&mut Unreliable, Faults),
+    open: impl Fn(Payload) -> Result<Vec<u8>, Error>,
     seal: impl Fn(&mut Unreliable, &[u8], &mut Rng) -> io::Result<()>,
 ) {
     for faults in [Faults::Stalls, Faults::Failures, Faults::Losses] {
@@ -65,10 +103,10 @@ fn check_writer(
             match seal(&mut sink, &message, rng) {
                 Ok(()) => {
                     let flushed = &sink.stored.get_ref()[..sink.flushed];
-                    assert!(cipher().decrypt(in_context(flushed)) == Ok(message), "{faults:?}, seed {seed}");
+                    assert!(open(in_context(flushed)) == Ok(message), "{faults:?}, seed {seed}");
                 }
                 Err(error) => {
-                    assert_eq!(cause(error), Error::Abandoned, "{faults:?}, seed {seed}");
+                    assert!(is_abandoned(&error), "{faults:?}, seed {seed}: {error}");
                     refusals += 1;
                 }
             }
@@ -95,16 +133,42 @@ fn prepare_blocking(sink: &mut Unreliable, faults: Faults) {
     sink.reports_loss_as = (faults == Faults::Losses).then_some(FAILURE);
 }
 
-#[test]
-fn writer() {
-    check_writer(prepare_blocking, |sink, message, rng| {
-        let mut writer = stubbornly_make!(cipher().writer(CONTEXT, &mut *sink));
-        in_pieces(message, rng, |piece| writer.write(piece))?;
-        stubbornly(|| writer.try_finish())?;
-        writer.finish().expect("nothing is left that could fail");
-        Ok(())
-    });
+/// The tests of both writers. `$cipher` starts one when it is given `$arguments` and a sink.
+macro_rules! writer_tests {
+    ($blocking:ident, $asynchronous:ident: $cipher:expr, [$($argument:expr),+], $open:ident) => {
+        #[test]
+        fn $blocking() {
+            check_writer(prepare_blocking, $open, |sink, message, rng| {
+                let mut writer = stubbornly_make!($cipher.writer($($argument,)+ &mut *sink));
+                in_pieces(message, rng, |piece| writer.write(piece))?;
+                stubbornly(|| writer.try_finish())?;
+                writer.finish().expect("nothing is left that could fail");
+                Ok(())
+            });
+        }
+
+        #[test]
+        fn $asynchronous() {
+            check_writer(prepare_asynchronous, $open, |sink, message, rng| {
+                let mut writer = $cipher.async_writer($($argument,)+ sink)?;
+                in_pieces(message, rng, |piece| impatiently(writer.write(piece)))?;
+                match rng.bool() {
+                    true => stubbornly(|| impatiently(writer.shutdown())),
+                    false => stubbornly(|| impatiently(writer.try_finish())),
+                }
+            });
+        }
+    };
 }
+
+fn prepare_asynchronous(sink: &mut Unreliable, faults: Faults) {
+    sink.may_fail = faults == Faults::Failures;
+    // Here even an error that looks like a stall may stand for a loss.
+    sink.reports_loss_as = (faults == Faults::Losses).then_some(STALL);
+}
+
+writer_tests!(writer, async_writer: cipher(), [CONTEXT], open_typed);
+writer_tests!(writer_of_keys, async_writer_of_keys: keys(), [Scheme::Ocb3, CONTEXT], open_stored);
 
 #[test]
 fn writer_through_write_all_and_write_fmt() {
@@ -126,25 +190,8 @@ fn writer_through_write_all_and_write_fmt() {
     assert!((1..SEEDS).contains(&refusals));
 }
 
-#[test]
-fn async_writer() {
-    let prepare = |sink: &mut Unreliable, faults| {
-        sink.may_fail = faults == Faults::Failures;
-        // Here even an error that looks like a stall may stand for a loss.
-        sink.reports_loss_as = (faults == Faults::Losses).then_some(STALL);
-    };
-    check_writer(prepare, |sink, message, rng| {
-        let mut writer = cipher().async_writer(CONTEXT, sink)?;
-        in_pieces(message, rng, |piece| impatiently(writer.write(piece)))?;
-        match rng.bool() {
-            true => stubbornly(|| impatiently(writer.shutdown())),
-            false => stubbornly(|| impatiently(writer.try_finish())),
-        }
-    });
-}
-
 /// A source of a whole message, which never gives a chunk without stalling, and the message.
-fn source(seed: u64, rng: &mut Rng) -> (Unreliable, Cursor<Vec<u8>>) {
+fn source(sealed: fn(usize) -> Vec<u8>, seed: u64, rng: &mut Rng) -> (Unreliable, Cursor<Vec<u8>>) {
     let len = some_len(rng) + some_len(rng);
     let mut source = Unreliable::new(sealed(len), seed);
     source.may_stall.set(true);
@@ -181,38 +228,47 @@ fn check_reader(
     }
 }
 
-#[test]
-fn reader() {
-    for seed in 0..SEEDS {
-        let rng = &mut Rng::with_seed(!seed);
-        let (mut source, model) = source(seed, rng);
-        let reported = Cell::new(0);
-        let count = |error: &io::Error| reported.update(|n| n + usize::from(error.kind() == FAILURE));
-        let mut reader = stubbornly_make!(cipher().reader(CONTEXT, &mut source).inspect_err(count));
-        check_reader(model, rng, |call| {
-            match call {
-                Call::Read(piece) => reader.read(piece).map(|len| len as u64),
-                Call::Seek(target) => reader.seek(target),
+/// The tests of both readers, for files that `$sealed` makes and `$cipher` opens.
+macro_rules! reader_tests {
+    ($blocking:ident, $asynchronous:ident: $cipher:expr, $sealed:ident) => {
+        #[test]
+        fn $blocking() {
+            for seed in 0..SEEDS {
+                let rng = &mut Rng::with_seed(!seed);
+                let (mut source, model) = source($sealed, seed, rng);
+                let reported = Cell::new(0);
+                let count = |error: &io::Error| reported.update(|n| n + usize::from(error.kind() == FAILURE));
+                let mut reader = stubbornly_make!($cipher.reader(CONTEXT, &mut source).inspect_err(count));
+                check_reader(model, rng, |call| {
+                    match call {
+                        Call::Read(piece) => reader.read(piece).map(|len| len as u64),
+                        Call::Seek(target) => reader.seek(target),
+                    }
+                    .inspect_err(count)
+                });
+                assert_eq!(reported, source.failures, "a failure was swallowed with seed {seed}");
             }
-            .inspect_err(count)
-        });
-        assert_eq!(reported, source.failures, "a failure was swallowed with seed {seed}");
-    }
+        }
+
+        #[test]
+        fn $asynchronous() {
+            for seed in 0..SEEDS {
+                let rng = &mut Rng::with_seed(!seed);
+                let (mut source, model) = source($sealed, seed, rng);
+                let cipher = $cipher;
+                let mut reader = stubbornly_make!(impatiently(cipher.async_reader(CONTEXT, &mut source)));
+                check_reader(model, rng, |call| match call {
+                    Call::Read(piece) => impatiently(reader.read(piece)).map(|len| len as u64),
+                    Call::Seek(target) => complete(reader.seek(target)),
+                });
+            }
+        }
+    };
 }
 
-#[test]
-fn async_reader() {
-    for seed in 0..SEEDS {
-        let rng = &mut Rng::with_seed(!seed);
-        let (mut source, model) = source(seed, rng);
-        let cipher = cipher();
-        let mut reader = stubbornly_make!(impatiently(cipher.async_reader(CONTEXT, &mut source)));
-        check_reader(model, rng, |call| match call {
-            Call::Read(piece) => impatiently(reader.read(piece)).map(|len| len as u64),
-            Call::Seek(target) => complete(reader.seek(target)),
-        });
-    }
-}
+reader_tests!(reader, async_reader: cipher(), sealed);
+reader_tests!(reader_of_a_message, async_reader_of_a_message: keys(), message);
+reader_tests!(reader_of_a_vault_file, async_reader_of_a_vault_file: keys(), vault_file);
 
 /// Whatever the source does, what is read up to the end is the whole of it, sealed.
 fn check_sealing_reader(
@@ -238,7 +294,7 @@ fn sealing_readers() {
     for seed in 0..SEEDS {
         let rng = &mut Rng::with_seed(!seed);
         // Here the sealed bytes are only a message like any other.
-        let (mut source, _) = source(seed, rng);
+        let (mut source, _) = source(sealed, seed, rng);
         let message = source.stored.get_ref().clone();
         let reported = Cell::new(0);
         let count = |error: &io::Error| reported.update(|n| n + usize::from(error.kind() == FAILURE));
