@@ -3,8 +3,9 @@
 #![no_main]
 
 use arbitrary::Arbitrary;
+use masked_aead::storage::Keys;
 use std::{io::Cursor, sync::LazyLock};
-use vault::format::{self, Span, key::Key, v1};
+use vault::format::{self, Span, v1};
 
 const V1_LEN: usize = 2500;
 const V2_LEN: usize = 17_000;
@@ -20,8 +21,8 @@ const SEALED: [(&[u8], usize); 7] = [
     (include_bytes!("../../crates/vault/tests/sealed/v2-daead.vault"), V2_LEN),
 ];
 
-static KEYS: LazyLock<[Key; 1]> =
-    LazyLock::new(|| [Key::from_text(include_bytes!("../../crates/vault/tests/sealed/test.key")).unwrap()]);
+static KEYS: LazyLock<Keys> =
+    LazyLock::new(|| Keys::from_text(include_bytes!("../../crates/vault/tests/sealed/test.key")).unwrap());
 
 #[derive(Arbitrary, Debug)]
 struct Case<'a> {
@@ -29,7 +30,6 @@ struct Case<'a> {
     edits: Vec<Edit<'a>>,
     range: Option<(u16, u64)>,
     seeks: bool,
-    key_file: &'a [u8],
 }
 
 #[derive(Arbitrary, Debug)]
@@ -51,8 +51,7 @@ enum Edit<'a> {
 }
 
 libfuzzer_sys::fuzz_target!(|case: Case| {
-    let _ = Key::from_text(case.key_file);
-
+    let under = format::Under { keys: &KEYS, context: b"" };
     let (original, _) = SEALED[usize::from(case.file) % SEALED.len()];
     let mut file = original.to_vec();
     let within = |at: u16, len: u16, total: usize| {
@@ -80,13 +79,16 @@ libfuzzer_sys::fuzz_target!(|case: Case| {
         }
     }
 
-    assert_eq!(format::info(&file[..], None).ok(), format::info(&file[..], Some(file.len() as u64)).ok());
+    assert_eq!(
+        format::info(None, &file[..], None).ok(),
+        format::info(None, &file[..], Some(file.len() as u64)).ok()
+    );
 
     let span = case.range.map_or(Span::ALL, |(offset, length)| Span { offset: offset.into(), length });
     let mut output = Vec::new();
     let result = match case.seeks {
-        true => format::read_at(&*KEYS, Cursor::new(&file), span, &mut output),
-        false => format::read_through(&*KEYS, Cursor::new(file.clone()), span, &mut output),
+        true => format::read_at(under, Cursor::new(&file), span, &mut output),
+        false => format::read_through(under, Cursor::new(file.clone()), span, &mut output),
     };
     // Edits can turn one file into another, and only a whole header opens anything.
     let Some(&(source, len)) =

@@ -1,9 +1,12 @@
 //! The command line.
 
-use crate::format::scheme::Scheme;
-use clap::{Args, Parser, Subcommand, ValueEnum, builder::PossibleValue};
+use clap::{
+    Args, Parser, Subcommand,
+    builder::{PossibleValue, PossibleValuesParser, TypedValueParser},
+};
 use clap_complete::Shell;
 use std::path::PathBuf;
+use storage::Scheme;
 
 /// Keeps large files encrypted, and reads any range of them back, verified.
 #[derive(Parser)]
@@ -25,16 +28,18 @@ pub enum Command {
     },
     /// Encrypts a file or a pipe
     Seal {
-        /// A key file from `vault keygen`; `-` is standard input
+        /// A key file, whose first key seals; `-` is standard input
         #[arg(short, long, value_name = "FILE")]
         key: PathBuf,
+        #[command(flatten)]
+        context: Context,
         /// The file to read; `-` is standard input
         #[arg(default_value = "-")]
         input: PathBuf,
         #[command(flatten)]
         to: Destination,
         /// The scheme that seals the data
-        #[arg(long, default_value = "ocb3")]
+        #[arg(long, default_value = "ocb3", value_parser = schemes())]
         scheme: Scheme,
     },
     /// Verifies and decrypts a whole sealed file
@@ -66,17 +71,23 @@ pub enum Command {
     Rekey {
         #[command(flatten)]
         from: Sealed,
-        /// The key file to seal with; `-` is standard input
+        /// The key file to seal with; `-` is standard input [default: the one --key, if it has several keys]
         #[arg(long, value_name = "FILE")]
-        new_key: PathBuf,
+        new_key: Option<PathBuf>,
         #[command(flatten)]
         to: Destination,
         /// The scheme that seals the data [default: the one that it has]
-        #[arg(long)]
+        #[arg(long, value_parser = schemes())]
         scheme: Option<Scheme>,
     },
-    /// Shows a sealed file's version, scheme and length, with no key and so unverified
+    /// Shows a sealed file's version, scheme and length, and with --key its form and the number of its key
     Info {
+        /// A key file, to verify the header with; `-` is standard input. Repeat it to try several
+        #[arg(short, long = "key", value_name = "FILE")]
+        keys: Vec<PathBuf>,
+        /// The context that the file was sealed with
+        #[arg(long, value_name = "TEXT", requires = "keys")]
+        context: Option<String>,
         /// The file to read; `-` is standard input
         #[arg(default_value = "-")]
         input: PathBuf,
@@ -95,12 +106,21 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Sealed {
-    /// A key file from `vault keygen`; `-` is standard input. Repeat it to try several
+    /// A key file, of one key or many; `-` is standard input. Repeat it to try several
     #[arg(short, long = "key", value_name = "FILE", required = true)]
     pub keys: Vec<PathBuf>,
+    #[command(flatten)]
+    pub context: Context,
     /// The sealed file; `-` is standard input
     #[arg(default_value = "-")]
     pub input: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Context {
+    /// Says where the file belongs. It is not stored, and the file opens under no other
+    #[arg(long = "context", value_name = "TEXT", default_value = "", hide_default_value = true)]
+    pub text: String,
 }
 
 #[derive(Args)]
@@ -110,17 +130,13 @@ pub struct Destination {
     pub output: PathBuf,
 }
 
-impl ValueEnum for Scheme {
-    fn value_variants<'a>() -> &'a [Self] {
-        &Self::ALL
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(PossibleValue::new(self.name()).help(match self {
-            Self::Ocb3 => "AES-256 in OCB3, the standard of RFC 7253",
-            Self::Opp6 => "OPP with six rounds, for machines without AES instructions",
-            Self::Mro6 => "MRO with six rounds, which survives random numbers that repeat",
-            Self::Daead => "AES-256 in DAEAD, which survives them too, and is quicker with AES instructions",
-        }))
-    }
+fn schemes() -> impl TypedValueParser<Value = Scheme> {
+    let described = [
+        (Scheme::Ocb3, "AES-256 in OCB3, the standard of RFC 7253"),
+        (Scheme::Opp6, "OPP with six rounds, for machines without AES instructions"),
+        (Scheme::Mro6, "MRO with six rounds, which survives random numbers that repeat"),
+        (Scheme::Daead, "AES-256 in DAEAD, which survives them too, and is quicker with AES instructions"),
+    ];
+    let values = described.map(|(scheme, help)| PossibleValue::new(scheme.name()).help(help));
+    PossibleValuesParser::new(values).try_map(|name| name.parse())
 }

@@ -39,6 +39,13 @@ impl Source {
         stream::is_dash(&self.path)
     }
 
+    /// Whether it is a file that nothing else reads through the same stream.
+    pub fn is_ordinary_file(&self) -> bool {
+        let leads_to_standard_input =
+            || stream::standard(io::stdin()).is_ok_and(|it| stream::is_link_to(&self.path, &it));
+        Kind::of_stream(&self.file) == Kind::Storage && !self.is_standard() && !leads_to_standard_input()
+    }
+
     /// Whether reading this would use up `other`, or this would be taken for it.
     pub fn shares_stream_with(&self, other: &Self) -> bool {
         if self.is_standard() && other.is_standard() {

@@ -1,15 +1,9 @@
 //! Where keys come from.
 
-use crate::{format::key::Key, input::Source, typed_key};
-use anyhow::{Context, Result, anyhow};
-use std::{
-    io::{self, Read},
-    path::Path,
-};
-use zeroize::Zeroizing;
-
-/// Far more than a key in any encoding, so that naming a huge file by mistake fails at once.
-const LONGEST_KEY_FILE: usize = 4096;
+use crate::{input::Source, typed_key};
+use anyhow::{Result, anyhow};
+use std::{io, path::Path};
+use storage::Keys;
 
 pub fn look_up(path: &Path) -> Result<()> {
     Source::look_up(path).map_err(|error| cannot_read(path, error))
@@ -19,11 +13,13 @@ pub fn open(path: &Path) -> Result<Source> {
     Source::open(path).map_err(|error| cannot_read(path, error))
 }
 
-pub fn read(source: Source) -> Result<Key> {
-    let mut contents = Zeroizing::new(Vec::with_capacity(LONGEST_KEY_FILE));
-    let mut start = source.file.take(LONGEST_KEY_FILE as u64);
-    start.read_to_end(&mut contents).map_err(|error| cannot_read(&source.path, error))?;
-    Key::from_text(&contents).with_context(|| format!("{} is not a key", source.path.display()))
+pub fn read(source: &Source) -> Result<Keys> {
+    Keys::from_open_file(&source.file).map_err(|error| match error.downcast::<storage::Error>() {
+        Ok(refusal) => {
+            anyhow!("{} is not a key file: {refusal}; `vault keygen` makes one", source.path.display())
+        }
+        Err(error) => cannot_read(&source.path, error),
+    })
 }
 
 fn cannot_read(path: &Path, error: io::Error) -> anyhow::Error {

@@ -10,6 +10,7 @@ mod input;
 mod key_file;
 mod new_file;
 mod output;
+mod prepare;
 mod progress;
 #[cfg(unix)]
 mod signals;
@@ -40,6 +41,9 @@ pub fn main() -> ExitCode {
         Err(error) => return complain(error.to_string(), BAD_ARGUMENTS.into()),
     };
     let Err(error) = commands::run(arguments) else { return ExitCode::SUCCESS };
+    if error.is::<commands::NoNewKey>() {
+        return complain(format!("vault: {error}\n"), BAD_ARGUMENTS.into());
+    }
     if matches!(error.downcast_ref(), Some(Error::Write(cause)) if cause.kind() == io::ErrorKind::BrokenPipe)
     {
         return BROKEN_PIPE.into();

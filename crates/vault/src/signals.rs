@@ -8,7 +8,7 @@ use signal_hook::{
         SIGXFSZ,
     },
     flag, iterator,
-    low_level::emulate_default_handler,
+    low_level::{self, emulate_default_handler},
 };
 use std::{
     io,
@@ -34,6 +34,14 @@ pub fn forbid_core_dumps() {
     let _ = rustix::process::set_dumpable_behavior(rustix::process::DumpableBehavior::NotDumpable);
 }
 
+/// A shell reports a program that a signal has ended as this plus the signal's number.
+const KILLED_BY_SIGNAL: i32 = 128;
+
+/// As in a container. The kernel drops every signal to that process which it does not catch, its own too: pid_namespaces(7).
+pub fn is_process_one() -> bool {
+    std::process::id() == 1
+}
+
 pub struct Signals {
     caught: Arc<AtomicBool>,
 }
@@ -51,6 +59,9 @@ impl Signals {
         thread::Builder::new().spawn(move || {
             let signal = signals.forever().next()?;
             let _held = clean_up();
+            if is_process_one() {
+                low_level::exit(KILLED_BY_SIGNAL + signal);
+            }
             emulate_default_handler(signal).ok()
         })?;
         Ok(Self { caught })

@@ -1,7 +1,7 @@
 //! A key that was typed where a file's name belongs, as by `-k "$(cat my.key)"`. No message may repeat it.
 
-use crate::format::key::KEY_LEN;
 use std::{env, ffi::OsStr, path::Path};
+use storage::fronts::KEY_LEN;
 
 /// Most of a key's, since one that was pasted in part is still worth hiding. Names from MD5 or SHA-1 have fewer.
 const FEWEST_DIGITS: usize = 3 * (2 * KEY_LEN) / 4;

@@ -1,18 +1,23 @@
-//! The sealed file's formats, as `docs/vault.md` lays them out, over any `Read` and `Write`.
+//! `vault`'s work on sealed files, over any `Read` and `Write`. `storage` has the current formats, and `v1` the old one.
 
 mod buffer;
+mod copy;
 pub mod error;
 mod info;
-pub mod key;
 mod opener;
-mod prefix;
 mod read_ahead;
-pub mod scheme;
+mod sealer;
 mod span;
 pub mod v1;
-mod v2;
 
 pub use info::{Info, Layout, info};
 pub use opener::{read_at, read_through, rekey};
+pub use sealer::seal;
 pub use span::Span;
-pub use v2::seal;
+
+/// What a file is sealed under.
+#[derive(Clone, Copy)]
+pub struct Under<'a> {
+    pub keys: &'a storage::Keys,
+    pub context: &'a [u8],
+}

@@ -32,10 +32,16 @@ pub fn check_name(path: &Path, lookup: io::Error) -> Result<()> {
     Ok(())
 }
 
+/// Catches the signals that end a program, and deletes an unfinished file first.
+#[cfg(unix)]
+pub fn watch_signals() -> io::Result<crate::signals::Signals> {
+    crate::signals::Signals::watch(hidden::delete)
+}
+
 /// Gives `write` a file, which gets its name only if `write` succeeds and that name is still free.
 pub fn create(path: &Path, write: impl FnOnce(&mut File) -> Result<(), Error>) -> Result<()> {
     #[cfg(unix)]
-    let signals = crate::signals::Signals::watch(hidden::delete)?;
+    let signals = watch_signals()?;
     let write = |file: &mut File| {
         let written = write(file).and_then(|()| sync::file(file).map_err(Error::Write));
         // Ctrl-C also stops a pipe's writer, and that must not pass for the end of the input.

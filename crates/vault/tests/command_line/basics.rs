@@ -110,7 +110,7 @@ fn damage_is_named_and_leaves_no_output() {
         ("chunk 2 is altered", changed(&v2, |file| file[HEADER + 2 * V2_STRIDE + 100] ^= 1)),
         ("header is damaged", changed(&v2, |file| file[20] ^= 1)),
         ("version 3", changed(&v2, |file| file[8] = 3)),
-        ("not a vault file", folder.read("plain")),
+        ("not sealed at all", folder.read("plain")),
         ("UTF-16LE text, most likely by redirection in PowerShell", utf16),
     ] {
         folder.write("sealed", &file);

@@ -10,6 +10,8 @@ mod command_line {
     #[cfg(unix)]
     mod keys;
     #[cfg(unix)]
+    mod other_fronts;
+    #[cfg(unix)]
     mod signals;
     #[cfg(unix)]
     mod streams;

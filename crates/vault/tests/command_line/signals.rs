@@ -110,3 +110,21 @@ fn a_kill_leaves_no_plaintext() {
     opener.kill().and_then(|()| opener.wait()).unwrap();
     assert_eq!(folder.names(), AT_FIRST);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn process_one_of_a_container_ends_with_the_signals_status() {
+    const UNSHARE: &str = "unshare --user --map-root-user --pid --fork";
+    let folder = Folder::new();
+    if !folder.shell(&format!("{UNSHARE} true")).status().unwrap().success() {
+        return eprintln!("skipped: this system gives no new PID namespace");
+    }
+    for output in ["out", "/dev/null"] {
+        let sealer = folder.shell(&format!("exec {UNSHARE} vault seal -k key -o {output}"));
+        let mut unshare = folder.half_way(sealer, "plain");
+        let _open_input = unshare.stdin.take();
+        succeeds(&mut folder.shell(&format!("kill -TERM $(pgrep -P {})", unshare.id())));
+        assert_eq!(unshare.wait().unwrap().code(), Some(143));
+        assert_eq!(folder.names(), AT_FIRST);
+    }
+}

@@ -2,7 +2,8 @@
 
 use crate::support::*;
 use std::io::Cursor;
-use vault::format::{self, Span, error::Error, key::Key, scheme::Scheme, v1::header::HEADER_LEN};
+use storage::{Keys, Scheme};
+use vault::format::{self, Span, error::Error, v1::header::HEADER_LEN};
 
 const LEN: usize = 3 * SEGMENT + 100;
 
@@ -13,16 +14,17 @@ fn sealed(scheme: Scheme, len: usize) -> Vec<u8> {
 #[test]
 fn wrong_key() {
     let file = sealed(Scheme::Ocb3, LEN);
-    let outcome = format::read_through(&[Key::generate().unwrap()], Cursor::new(file), Span::ALL, Vec::new());
+    let outcome =
+        format::read_through(under(&Keys::generate().unwrap()), Cursor::new(file), Span::ALL, Vec::new());
     assert!(matches!(outcome, Err(Error::WrongKey)));
 }
 
 #[test]
 fn truncated_at_every_byte() {
-    for scheme in Scheme::OF_VERSION_1 {
+    for scheme in vault::format::v1::header::SCHEMES {
         for file in [sealed(scheme, SEGMENT + 100), sealed(scheme, SEGMENT)] {
             for len in 0..HEADER_LEN {
-                assert_refused!(&file[..len], Error::TruncatedHeader);
+                assert_refused!(&file[..len], Error::Storage(storage::Error::TruncatedHeader));
             }
             for len in HEADER_LEN..file.len() {
                 let segment = ((len - HEADER_LEN) / stride(scheme)) as u64;
@@ -34,7 +36,7 @@ fn truncated_at_every_byte() {
 
 #[test]
 fn extended() {
-    for scheme in Scheme::OF_VERSION_1 {
+    for scheme in vault::format::v1::header::SCHEMES {
         for file in [0, SEGMENT, LEN].map(|len| sealed(scheme, len)) {
             for extra in [&[0][..], &file[HEADER_LEN..], &file] {
                 assert_refused!(&[&file, extra].concat(), Error::Extended);
@@ -45,7 +47,7 @@ fn extended() {
 
 #[test]
 fn segments_swapped_repeated_or_dropped() {
-    for scheme in Scheme::OF_VERSION_1 {
+    for scheme in vault::format::v1::header::SCHEMES {
         let file = sealed(scheme, LEN);
         let segments: Vec<_> = file[HEADER_LEN..].chunks(stride(scheme)).collect();
         let in_order = |order: &[usize]| {
@@ -67,7 +69,7 @@ fn segments_swapped_repeated_or_dropped() {
 
 #[test]
 fn segments_of_another_file() {
-    for scheme in Scheme::OF_VERSION_1 {
+    for scheme in vault::format::v1::header::SCHEMES {
         let (file, other, joint) = (sealed(scheme, LEN), sealed(scheme, LEN), HEADER_LEN + stride(scheme));
         assert_refused!(&[&file[..joint], &other[joint..]].concat(), Error::Altered(1));
     }
@@ -75,7 +77,7 @@ fn segments_of_another_file() {
 
 #[test]
 fn every_byte_of_the_segments_altered() {
-    for scheme in Scheme::OF_VERSION_1 {
+    for scheme in vault::format::v1::header::SCHEMES {
         let mut file = sealed(scheme, SEGMENT + 100);
         for at in HEADER_LEN..file.len() {
             file[at] ^= 1;
@@ -93,8 +95,8 @@ fn no_flipped_header_bit_passes_for_a_wrong_key() {
         let mut file = file.clone();
         file[bit / 8] ^= 1 << (bit % 8);
         match (bit / 8, open(&file).err()) {
-            (0..8, Some(Error::NotAVault))
-            | (8, Some(Error::UnknownVersion(_)))
+            (0..8, Some(Error::Storage(storage::Error::WrongKeyOrContext)))
+            | (8, Some(Error::Storage(storage::Error::UnknownVersion(_))))
             | (10..14, Some(Error::SegmentSize(_)))
             | (9.., Some(Error::DamagedHeader)) => {}
             unexpected => panic!("{unexpected:?}"),
@@ -115,7 +117,7 @@ fn header_altered_with_its_checksum_repaired() {
     for at in (9..HEADER_LEN - 4).filter(|&at| at != 10) {
         assert_refused!(&altered(at, 1), Error::WrongKey);
     }
-    assert_refused!(&altered(9, 0x80), Error::UnknownScheme(0x82));
+    assert_refused!(&altered(9, 0x80), Error::Storage(storage::Error::UnknownScheme(0x82)));
 }
 
 #[test]

@@ -1,12 +1,11 @@
 //! Damage to a version 2 file. `chunked`'s own tests cover the message within it.
 
 use crate::support::*;
-use chunked::{
-    CHUNK_LEN,
-    Error::{Altered, Truncated, WrongKeyOrContext},
-};
+use chunked::CHUNK_LEN;
 use std::io::Cursor;
-use vault::format::{self, Layout, Span, error::Error, key::Key, scheme::Scheme};
+use storage::Error::{Altered, Truncated, WrongKeyOrContext};
+use storage::{Keys, Scheme};
+use vault::format::{self, Layout, Span, error::Error};
 
 const LEN: usize = 3 * CHUNK_LEN + 100;
 const STRIDE: usize = CHUNK_LEN + 16;
@@ -18,8 +17,8 @@ fn sealed() -> Vec<u8> {
 #[test]
 fn wrong_key() {
     let outcome =
-        format::read_through(&[Key::generate().unwrap()], Cursor::new(sealed()), Span::ALL, Vec::new());
-    assert!(matches!(outcome, Err(Error::Chunked(WrongKeyOrContext))));
+        format::read_through(under(&Keys::generate().unwrap()), Cursor::new(sealed()), Span::ALL, Vec::new());
+    assert!(matches!(outcome, Err(Error::Storage(WrongKeyOrContext))));
 }
 
 #[test]
@@ -29,10 +28,10 @@ fn every_bit_of_the_header_counts() {
         let mut file = file.clone();
         file[bit / 8] ^= 1 << (bit % 8);
         match (bit / 8, open(&file).err()) {
-            (0..8, Some(Error::NotAVault))
-            | (8, Some(Error::UnknownVersion(_)))
-            | (9, Some(Error::UnknownScheme(_)))
-            | (9.., Some(Error::Chunked(WrongKeyOrContext))) => {}
+            (0..8, Some(Error::Storage(storage::Error::WrongKeyOrContext)))
+            | (8, Some(Error::Storage(storage::Error::UnknownVersion(_))))
+            | (9, Some(Error::Storage(storage::Error::UnknownScheme(_))))
+            | (9.., Some(Error::Storage(WrongKeyOrContext))) => {}
             unexpected => panic!("{unexpected:?}"),
         }
     }
@@ -51,7 +50,7 @@ fn a_cut_file_never_passes_for_a_short_one() {
             }
         }
     }
-    assert_refused!(&file[..HEADER + STRIDE], Error::Chunked(Truncated));
+    assert_refused!(&file[..HEADER + STRIDE], Error::Storage(Truncated));
 }
 
 #[test]
@@ -59,7 +58,7 @@ fn an_empty_range_at_a_cut_does_not_pass_for_the_end() {
     let file = sealed();
     for read in [read_at, read_through] {
         let error = read(&file[..HEADER + STRIDE], CHUNK_LEN as u64, 0).err();
-        assert!(matches!(error, Some(Error::Chunked(Truncated))), "{error:?}");
+        assert!(matches!(error, Some(Error::Storage(Truncated))), "{error:?}");
     }
 }
 
@@ -68,8 +67,8 @@ fn all_that_precedes_the_damage_is_written() {
     let mut file = sealed();
     file[HEADER + 2 * STRIDE] ^= 1;
     let mut output = Vec::new();
-    let outcome = format::read_through(&[key()], Cursor::new(file), Span::ALL, &mut output);
-    assert!(matches!(outcome, Err(Error::Chunked(Altered { index: 2 }))));
+    let outcome = format::read_through(under(&key()), Cursor::new(file), Span::ALL, &mut output);
+    assert!(matches!(outcome, Err(Error::Storage(Altered { index: 2 }))));
     assert!(output == plaintext(2 * CHUNK_LEN));
 }
 
@@ -80,8 +79,8 @@ fn only_the_chunks_of_the_range_are_needed() {
     file[HEADER + 2 * STRIDE..].fill(0);
     let size = CHUNK_LEN as u64;
     assert_eq!(read_at(&file, size, size).unwrap(), &plaintext(2 * CHUNK_LEN)[CHUNK_LEN..]);
-    assert!(matches!(read_at(&file, size - 1, 2), Err(Error::Chunked(Altered { index: 0 }))));
-    assert!(matches!(read_at(&file, size, size + 1), Err(Error::Chunked(Altered { index: 2 }))));
+    assert!(matches!(read_at(&file, size - 1, 2), Err(Error::Storage(Altered { index: 0 }))));
+    assert!(matches!(read_at(&file, size, size + 1), Err(Error::Storage(Altered { index: 2 }))));
 }
 
 #[test]
@@ -95,9 +94,9 @@ fn a_file_that_was_saved_as_text_is_told_from_other_text() {
         ]
     };
     for (name, file) in encodings("MAEVAULT\x02\x01") {
-        assert_refused!(&file, Error::ReEncoded(named) if named == name);
+        assert_refused!(&file, Error::Storage(storage::Error::ReEncoded(named)) if named == name);
     }
-    for (_, file) in [encodings("Dear Alice,"), encodings("")].concat() {
-        assert_refused!(&file, Error::NotAVault);
+    for (_, file) in encodings(&"Dear Alice, ".repeat(9)) {
+        assert_refused!(&file, Error::Storage(storage::Error::WrongKeyOrContext));
     }
 }

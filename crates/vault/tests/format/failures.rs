@@ -2,7 +2,8 @@
 
 use crate::support::*;
 use std::io::{self, Cursor, ErrorKind, Read};
-use vault::format::{self, Span, error::Error, scheme::Scheme};
+use storage::Scheme;
+use vault::format::{self, Span, error::Error};
 
 /// Gives one error half way through its bytes, and then goes on.
 struct Stumbling {
@@ -33,12 +34,12 @@ fn a_read_is_tried_again_only_if_it_was_interrupted() {
         let seal_despite = |error| {
             let mut file = Vec::new();
             let input = Stumbling::new(plaintext(len), error);
-            format::seal(&key(), Scheme::Ocb3, input, &mut file).map(|()| file)
+            format::seal(under(&key()), Scheme::Ocb3, input, &mut file).map(|()| file)
         };
         let open_despite = |error| {
             let mut output = Vec::new();
             let input = Stumbling::new(seal(layout, Scheme::Ocb3, len), error);
-            format::read_through(&[key()], input, Span::ALL, &mut output).map(|()| output)
+            format::read_through(under(&key()), input, Span::ALL, &mut output).map(|()| output)
         };
         assert!(open(&seal_despite(ErrorKind::Interrupted).unwrap()).unwrap() == plaintext(len));
         assert!(open_despite(ErrorKind::Interrupted).unwrap() == plaintext(len));

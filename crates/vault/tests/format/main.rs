@@ -4,7 +4,6 @@ mod damage_v1;
 mod damage_v2;
 mod failures;
 mod info;
-mod keys;
 mod ranges;
 mod rekey;
 mod stability;

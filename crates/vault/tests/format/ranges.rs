@@ -1,7 +1,8 @@
 //! Reading a whole file, and ranges of it.
 
 use crate::support::*;
-use vault::format::{error::Error, scheme::Scheme};
+use storage::Scheme;
+use vault::format::error::Error;
 
 fn edges(unit: usize) -> [usize; 8] {
     [0, 1, unit - 1, unit, unit + 1, 2 * unit, 3 * unit - 1, 3 * unit]
@@ -68,6 +69,18 @@ fn a_cut_file_never_passes_for_a_short_one() {
         for offset in [0, SEGMENT as u64, len as u64 - 1, len as u64, u64::MAX] {
             let error = read_at(&file[..cut], offset, u64::MAX).err();
             assert!(matches!(error, Some(Error::Truncated(_))), "{cut}, {offset}: {error:?}");
+        }
+    }
+}
+
+#[test]
+fn a_range_of_exactly_the_claimed_length_verifies_the_end() {
+    for (layout, unit) in layouts() {
+        let empty_len = seal(layout, Scheme::Ocb3, 2 * unit).len();
+        let file = seal(layout, Scheme::Ocb3, 3 * unit);
+        for read in [read_at, read_through] {
+            read(&file[..empty_len], 0, 2 * unit as u64).unwrap_err();
+            read(&file[..empty_len + 1], 0, 2 * unit as u64).unwrap();
         }
     }
 }

@@ -4,14 +4,17 @@ use crate::support::*;
 use aead::{KeyInit, Payload};
 use chunked::{Aes256Daead, Aes256Ocb3, Chunked, Mro6, Opp6, Suite};
 use std::fs;
-use vault::format::{Layout, scheme::Scheme};
+use storage::Scheme;
+use vault::format::Layout;
 
 const V1_LEN: usize = 2500;
 const V2_LEN: usize = 17_000;
 
 #[test]
 fn committed_files_still_open() {
-    for (version, len, schemes) in [(1, V1_LEN, &Scheme::OF_VERSION_1[..]), (2, V2_LEN, &Scheme::ALL)] {
+    for (version, len, schemes) in
+        [(1, V1_LEN, &vault::format::v1::header::SCHEMES[..]), (2, V2_LEN, Scheme::ALL)]
+    {
         for &scheme in schemes {
             let file = fs::read(format!("tests/sealed/v{version}-{}.vault", scheme.name())).unwrap();
             assert_eq!(file[8..10], [version, scheme as u8]);
@@ -28,7 +31,7 @@ fn version_1_never_had_daead() {
     file[9] = Scheme::Daead as u8;
     let checksum = crc32fast::hash(&file[..HEADER - 4]);
     file[HEADER - 4..HEADER].copy_from_slice(&checksum.to_be_bytes());
-    assert_refused!(&file, vault::format::error::Error::UnknownScheme(4));
+    assert_refused!(&file, vault::format::error::Error::Storage(storage::Error::UnknownScheme(4)));
 }
 
 #[test]
@@ -36,7 +39,7 @@ fn version_2_has_the_documented_layout() {
     fn check<S: Suite>(scheme: Scheme, prefix: &[u8]) {
         let file = seal(Layout::V2, scheme, V2_LEN);
         let message = Payload { msg: file.strip_prefix(prefix).unwrap(), aad: prefix };
-        let cipher = Chunked::<S>::new_from_slice(key().bytes()).unwrap();
+        let cipher = Chunked::<S>::new_from_slice(key().bytes().next().unwrap()).unwrap();
         assert_eq!(cipher.decrypt(message).unwrap(), plaintext(V2_LEN));
     }
     check::<Aes256Ocb3>(Scheme::Ocb3, b"MAEVAULT\x02\x01");

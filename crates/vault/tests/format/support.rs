@@ -1,7 +1,8 @@
 //! Small sealed files, and ways to open them.
 
 use std::io::Cursor;
-use vault::format::{self, Layout, Span, error::Error, key::Key, scheme::Scheme};
+use storage::{Keys, Scheme};
+use vault::format::{self, Layout, Span, Under, error::Error};
 
 pub const SEGMENT: usize = 1024;
 
@@ -26,11 +27,15 @@ pub fn layouts() -> [(Layout, usize); 2] {
 }
 
 pub fn schemes(layout: Layout) -> Vec<Scheme> {
-    if layout == Layout::V2 { Scheme::ALL.into() } else { Scheme::OF_VERSION_1.into() }
+    if layout == Layout::V2 { Scheme::ALL.into() } else { vault::format::v1::header::SCHEMES.into() }
 }
 
-pub fn key() -> Key {
-    Key::from_text(include_bytes!("../sealed/test.key")).unwrap()
+pub fn key() -> Keys {
+    Keys::from_text(include_bytes!("../sealed/test.key")).unwrap()
+}
+
+pub fn under(keys: &Keys) -> Under<'_> {
+    Under { keys, context: b"" }
 }
 
 /// The period is prime, so no two nearby segments are equal.
@@ -43,40 +48,39 @@ pub fn seal(layout: Layout, scheme: Scheme, len: usize) -> Vec<u8> {
         return crate::version_1::seal(&key(), scheme, segment_size, &plaintext(len));
     }
     let mut file = Vec::new();
-    format::seal(&key(), scheme, Cursor::new(plaintext(len)), &mut file).unwrap();
+    format::seal(under(&key()), scheme, Cursor::new(plaintext(len)), &mut file).unwrap();
     file
 }
 
 /// From one segment of version 1 to the next.
 pub fn stride(scheme: Scheme) -> usize {
-    8 + SEGMENT + scheme.tag_len()
+    8 + SEGMENT + scheme.layout().tag_len
 }
 
 /// Also asserts that whatever was written before a failure is true plaintext.
 pub fn open(file: &[u8]) -> Result<Vec<u8>, Error> {
     let mut output = Vec::new();
-    let outcome = format::read_through(&[key()], Cursor::new(file.to_vec()), Span::ALL, &mut output);
+    let outcome = format::read_through(under(&key()), Cursor::new(file.to_vec()), Span::ALL, &mut output);
     assert_eq!(output, plaintext(output.len()));
     outcome.map(|()| output)
 }
 
 pub fn read_at(file: &[u8], offset: u64, length: u64) -> Result<Vec<u8>, Error> {
     let mut output = Vec::new();
-    format::read_at(&[key()], Cursor::new(file), Span { offset, length }, &mut output).map(|()| output)
+    format::read_at(under(&key()), Cursor::new(file), Span { offset, length }, &mut output).map(|()| output)
 }
 
 pub fn read_through(file: &[u8], offset: u64, length: u64) -> Result<Vec<u8>, Error> {
     let mut output = Vec::new();
-    format::read_through(&[key()], Cursor::new(file.to_vec()), Span { offset, length }, &mut output)
+    format::read_through(under(&key()), Cursor::new(file.to_vec()), Span { offset, length }, &mut output)
         .map(|()| output)
 }
 
-pub fn rekey(file: &[u8], new_key: &Key, scheme: Option<Scheme>) -> Result<Vec<u8>, Error> {
+pub fn rekey(file: &[u8], new_key: &Keys, scheme: Option<Scheme>) -> Result<Vec<u8>, Error> {
     let mut output = Vec::new();
-    let outcome = format::rekey(&[key()], new_key, scheme, Cursor::new(file.to_vec()), &mut output);
+    let outcome = format::rekey(under(&key()), new_key, scheme, Cursor::new(file.to_vec()), &mut output);
     if outcome.is_err() {
-        let keys = std::slice::from_ref(new_key);
-        format::read_through(keys, Cursor::new(output.clone()), Span::ALL, Vec::new()).unwrap_err();
+        format::read_through(under(new_key), Cursor::new(output.clone()), Span::ALL, Vec::new()).unwrap_err();
     }
     outcome.map(|()| output)
 }

@@ -3,12 +3,12 @@
 use aead::{Aead, Generate, KeyInit, Nonce, Payload, consts::U0};
 use chunked::{Aes256Ocb3, Mro6, Opp6};
 use dae::{Daead, aes::Aes256};
-use vault::format::{key::Key, scheme::Scheme};
+use storage::{Keys, Scheme};
 
-pub fn seal(key: &Key, scheme: Scheme, segment_size: usize, plaintext: &[u8]) -> Vec<u8> {
+pub fn seal(key: &Keys, scheme: Scheme, segment_size: usize, plaintext: &[u8]) -> Vec<u8> {
     let file_key = <[u8; 32]>::generate();
     let mut file = [&b"MAEVAULT"[..], &[1, scheme as u8], &(segment_size as u32).to_be_bytes()].concat();
-    let wrap = Daead::<Aes256, U0>::new(key.bytes().into());
+    let wrap = Daead::<Aes256, U0>::new(key.bytes().next().unwrap().into());
     file.extend(wrap.encrypt(&[].into(), Payload { msg: &file_key, aad: &file }).unwrap());
     file.extend(crc32fast::hash(&file).to_be_bytes());
 
@@ -21,7 +21,7 @@ pub fn seal(key: &Key, scheme: Scheme, segment_size: usize, plaintext: &[u8]) ->
             Scheme::Ocb3 => encrypt::<Aes256Ocb3>(&file_key, &position, segment),
             Scheme::Opp6 => encrypt::<Opp6>(&file_key, &position, segment),
             Scheme::Mro6 => encrypt::<Mro6>(&file_key, &position, segment),
-            Scheme::Daead => panic!("version 1 never had it"),
+            _ => panic!("version 1 never had it"),
         });
     }
     file

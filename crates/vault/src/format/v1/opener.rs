@@ -4,22 +4,33 @@ use super::{
     header::{HEADER_LEN, Header},
     segment::Segment,
 };
-use crate::format::{error::Error, key::Key, prefix::Prefix, scheme::Scheme, span::Span};
+use crate::format::{Span, Under, error::Error};
 use std::io::{Read, Seek, SeekFrom, Write};
+use storage::Scheme;
 
 /// A sealed file whose header has been verified.
 pub struct Opener {
     pub scheme: Scheme,
+    pub key_index: usize,
     segment: Segment,
     next_index: u64,
 }
 
 impl Opener {
-    /// Reads what follows the prefix in the header.
-    pub fn new(user_keys: &[Key], prefix: Prefix, input: impl Read) -> Result<Self, Error> {
-        let header = Header::read(prefix, input)?;
-        let file_key = user_keys.iter().find_map(|key| header.unwrap_key(key)).ok_or(Error::WrongKey)?;
-        Ok(Self { scheme: header.scheme, segment: Segment::new(&header, &file_key), next_index: 0 })
+    pub fn new(under: Under, start: &[u8]) -> Result<Self, Error> {
+        let header = Header::parse(start)?;
+        if !under.context.is_empty() {
+            return Err(Error::ContextInVersion1);
+        }
+        let found =
+            under.keys.bytes().enumerate().find_map(|(index, key)| Some((index, header.unwrap_key(key)?)));
+        let (key_index, file_key) = found.ok_or(Error::WrongKey)?;
+        Ok(Self {
+            scheme: header.scheme,
+            key_index,
+            segment: Segment::new(&header, &file_key),
+            next_index: 0,
+        })
     }
 
     /// See [`format::read_through`](crate::format::read_through).
@@ -42,10 +53,13 @@ impl Opener {
             let within = |position: u64| position.saturating_sub(start).min(len) as usize;
             output.write_all(&plaintext[within(offset)..within(end)]).map_err(Error::Write)?;
             output.flush().map_err(Error::Write)?;
-            if is_last || end <= start + len {
+            self.next_index += 1;
+            if is_last || end < start + len {
                 return Ok(());
             }
-            self.next_index += 1;
+            if end == start + len {
+                return self.segment.look_past(self.next_index, input);
+            }
         }
     }
 

@@ -3,16 +3,21 @@
 //! The label repeats the segment's index and length, which the tag already covers. With it, a failure can be told
 //! to be a cut, an addition or a reordering.
 
-use super::{header::Header, stream::Stream};
-use crate::format::{buffer::read_up_to, error::Error, key::Key, scheme::Scheme};
+use super::{
+    header::{HEADER_LEN, Header, Key},
+    stream::Stream,
+};
+use crate::format::{buffer::read_up_to, error::Error};
 use std::io::Read;
+use storage::Scheme;
 use zeroize::Zeroizing;
 
 const LABEL_LEN: usize = 8;
 
-/// The plaintext in `segments_len` bytes of segments. It is unverified.
-pub fn plaintext_len(scheme: Scheme, segment_size: usize, segments_len: u64) -> Result<u64, Error> {
-    let overhead = (LABEL_LEN + scheme.tag_len()) as u64;
+/// The plaintext in a file of `file_len` bytes. It is unverified.
+pub fn plaintext_len(scheme: Scheme, segment_size: usize, file_len: u64) -> Result<u64, Error> {
+    let segments_len = file_len.saturating_sub(HEADER_LEN as u64);
+    let overhead = (LABEL_LEN + scheme.layout().tag_len) as u64;
     let full_len = segment_size as u64;
     let stride = overhead + full_len;
     let last_index = segments_len / stride;
@@ -32,7 +37,7 @@ pub struct Segment {
 impl Segment {
     pub fn new(header: &Header, file_key: &Key) -> Self {
         let full_len = header.segment_size;
-        let tag_len = header.scheme.tag_len();
+        let tag_len = header.scheme.layout().tag_len;
         let buffer = Zeroizing::new(Vec::with_capacity(full_len + tag_len));
         Self { stream: Stream::new(header.scheme, file_key), full_len, tag_len, buffer }
     }
@@ -45,6 +50,17 @@ impl Segment {
     /// The distance from one segment to the next in the sealed file.
     pub fn stride(&self) -> u64 {
         (LABEL_LEN + self.full_len + self.tag_len) as u64
+    }
+
+    /// For a read that has stopped before segment `index`: if the file ends with an empty one there, or sooner, verifies that.
+    pub fn look_past(&mut self, index: u64, input: impl Read) -> Result<(), Error> {
+        let empty_len = LABEL_LEN + self.tag_len;
+        let mut rest = Vec::new();
+        read_up_to(input, empty_len + 1, &mut rest)?;
+        if rest.len() <= empty_len {
+            self.open(index, &rest[..])?;
+        }
+        Ok(())
     }
 
     /// Reads and verifies segment `expected`, and returns its plaintext. Nothing may follow a last segment.

@@ -1,8 +1,9 @@
 //! Each scheme under the STREAM construction.
 
-use crate::format::{key::Key, scheme::Scheme};
+use super::header::Key;
 use aead_stream::{NewStream, StreamBE32, StreamPrimitive};
 use chunked::{Aes256Ocb3, Mro6, Opp6};
+use storage::Scheme;
 
 /// One file's cipher.
 pub enum Stream {
@@ -14,12 +15,12 @@ pub enum Stream {
 impl Stream {
     /// STREAM's nonce prefix is zero, because a file key serves one file only.
     pub fn new(scheme: Scheme, file_key: &Key) -> Self {
-        let key = file_key.bytes().into();
+        let key = (&***file_key).into();
         match scheme {
             Scheme::Ocb3 => Self::Ocb3(Box::new(StreamBE32::new(key, &Default::default()))),
             Scheme::Opp6 => Self::Opp6(Box::new(StreamBE32::new(key, &Default::default()))),
             Scheme::Mro6 => Self::Mro6(Box::new(StreamBE32::new(key, &Default::default()))),
-            Scheme::Daead => unreachable!("a header of version 1 with this scheme is refused"),
+            _ => unreachable!("a header of version 1 with this scheme is refused"),
         }
     }
 
