@@ -33,6 +33,7 @@ impl Instance for Ascon {
     type KeySize = U16;
     type NonceSize = U16;
     type TagSize = U32;
+    const PARAMETERS: &[u8] = b"ascon";
 }
 
 #[cfg_attr(test, test)]

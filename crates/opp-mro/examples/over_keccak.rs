@@ -25,6 +25,7 @@ impl Instance for KeccakF1600 {
     type KeySize = U32;
     type NonceSize = U24;
     type TagSize = U32;
+    const PARAMETERS: &[u8] = b"keccak-f[1600]";
 }
 
 fn round_trip<Cipher: Aead + KeyInit>() {

@@ -38,6 +38,7 @@ use mode::{Chunk, SecretKey, StackUse};
 ///     type KeySize = U32;
 ///     type NonceSize = U16;
 ///     type TagSize = U32;
+///     const PARAMETERS: &[u8] = b"twelve rounds";
 /// }
 ///
 /// let cipher = MroOver::<TwelveRounds>::new(&[7; 32].into());
@@ -57,8 +58,11 @@ pub trait Instance: Permutation<Block: Chunk> + Default {
     /// t. Only [`PARAMETERS`](Self::PARAMETERS) can bind it: without that, OPP's short tag is the start of its long one.
     type TagSize: ArraySize;
 
-    /// Π, a constant string that goes before the key.
-    const PARAMETERS: &'static [u8] = &[];
+    /// Π, a constant string that goes before the key. Give each instance its own, such as its name.
+    ///
+    /// It also breaks the symmetries of a permutation without round constants (Granger, Jovanovic, Mennink and Neves,
+    /// section 8). With an empty one and BLAKE2b's rounds, a key of two equal halves gives MRS a tag of equal halves.
+    const PARAMETERS: &'static [u8];
 }
 
 /// An instance's sizes, by the specification's letters. Each rule is evaluated at compile time.

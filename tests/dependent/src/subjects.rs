@@ -191,6 +191,7 @@ impl Instance for OwnInstance {
     type KeySize = U32;
     type NonceSize = U16;
     type TagSize = U16;
+    const PARAMETERS: &[u8] = b"own instance";
 }
 
 fn blake2b_mem(key: &[u8], case: &mut Case) {

@@ -47,6 +47,7 @@ impl Instance for KeccakF1600 {
     type KeySize = U32;
     type NonceSize = U24;
     type TagSize = U32;
+    const PARAMETERS: &[u8] = &[];
 }
 
 /// 800/32 once more, as a user would define it.
