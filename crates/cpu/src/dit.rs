@@ -43,6 +43,9 @@ mod arm {
             if is_outermost {
                 // SAFETY: the CPU has the register.
                 unsafe { write(DIT) };
+                // Without a barrier, later instructions may start under the old bit. Not every core with DIT has `sb`.
+                // SAFETY: every aarch64 core has these two, and they change no state.
+                unsafe { asm!("dsb nsh", "isb", options(nostack, preserves_flags)) };
             }
             Self { is_outermost }
         }
