@@ -17,7 +17,8 @@ use zeroize::Zeroizing;
 
 const CONTEXT: &[u8] = b"the parts example";
 const WORKERS: u64 = 4;
-const PART_LEN: u64 = 64 * CHUNK_LEN as u64;
+/// S3 refuses a part of under 5 MiB, unless it is the last.
+const PART_LEN: u64 = 320 * CHUNK_LEN as u64;
 
 type Key = Zeroizing<[u8; 32]>;
 
@@ -44,8 +45,7 @@ fn coordinate(job: &Job) -> Result<()> {
     let key = Key::new(Generate::try_generate()?);
     let cipher = Cipher::new((&*key).into());
     let header = cipher.begin_parts(CONTEXT)?;
-    let output = File::create_new(&job.output);
-    output.map_err(|error| anyhow!("cannot create the output: {error}"))?.write_all(&header)?;
+    File::create_new(&job.output).map_err(|error| anyhow!("cannot create the output: {error}"))?;
 
     let start = |worker: u64| -> Result<Child> {
         let mut command = Command::new(env::current_exe()?);
@@ -89,8 +89,13 @@ fn work(job: &Job, worker: u64) -> Result<()> {
         let sealed =
             if is_last { sealer.seal_last_part(offset, &part) } else { sealer.seal_part(offset, &part) }?;
 
-        output.seek(SeekFrom::Start(Cipher::sealed_range(offset..len)?.start))?;
-        output.write_all(&sealed)?;
+        // The header is too short to be a part of an upload, so it joins the first.
+        let (place, body) = match offset {
+            0 => (0, [&header[..], &sealed].concat()),
+            _ => (Cipher::sealed_range(offset..len)?.start, sealed),
+        };
+        output.seek(SeekFrom::Start(place))?;
+        output.write_all(&body)?;
         println!("sealed the part at {offset}");
     }
     Ok(output.sync_all()?)
