@@ -7,27 +7,16 @@ use masked_aead::{
 };
 use masked_aead_bench::{
     job::{Job, job},
+    streams::{Discard, Pair, STREAM_LEN, stream},
     timing::race_for,
 };
-use std::{
-    hint::black_box,
-    io::{self, Read, Write},
-    iter,
-};
+use std::{hint::black_box, io::Write, iter};
 
-const CHUNKS: usize = 64;
-const STREAM_LEN: usize = CHUNKS * CHUNK_LEN;
-const READ_LEN: usize = 64 << 10;
+const CHUNKS: usize = STREAM_LEN / CHUNK_LEN;
 static RECORD: [u8; 100] = [7; 100];
 
 const ROUNDS: usize = 200;
 const SAMPLE_NS: f64 = 2e6;
-
-/// One job for each direction.
-struct Pair {
-    seal: Job,
-    open: Job,
-}
 
 struct Subject {
     name: String,
@@ -42,39 +31,6 @@ struct Bare {
     one_chunk: Pair,
     /// A stream's worth of chunks, each copied before it is opened. No reader can do less, since `Read` copies.
     copy_and_open: Job,
-}
-
-/// Discards what it is given, though the optimiser cannot tell.
-struct Discard;
-
-impl Write for Discard {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        Ok(black_box(bytes).len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
-/// `seal` writes a whole message to its output, and `open` gives a reader of one.
-fn stream<R: Read>(
-    seal: impl Fn(&[u8], &mut dyn Write) + 'static,
-    open: impl Fn(&'static [u8]) -> R + 'static,
-) -> Pair {
-    let message = vec![7; STREAM_LEN];
-    let mut sealed = Vec::new();
-    seal(&message, &mut sealed);
-    let sealed = &*sealed.leak();
-    let mut piece = vec![0; READ_LEN];
-    Pair {
-        seal: job(move || seal(&message, &mut Discard)),
-        open: job(move || {
-            let mut reader = open(sealed);
-            let pieces = iter::repeat_with(|| reader.read(black_box(&mut piece)).unwrap());
-            assert_eq!(pieces.take_while(|&len| len > 0).sum::<usize>(), STREAM_LEN);
-        }),
-    }
 }
 
 fn record(seal: impl Fn(&[u8]) -> Vec<u8> + 'static, open: impl Fn(&[u8]) -> Vec<u8> + 'static) -> Pair {

@@ -3,6 +3,7 @@
 pub mod clock;
 pub mod job;
 pub mod race;
+pub mod streams;
 pub mod subjects;
 pub mod table;
 pub mod timing;

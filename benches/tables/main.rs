@@ -8,6 +8,7 @@ mod lengths;
 mod masks;
 mod plan;
 mod rings;
+mod storage;
 
 use clap::Parser;
 use masked_aead_bench::table::Output;
@@ -34,12 +35,12 @@ struct Options {
 const MAIN_RUN: Duration = Duration::from_secs(220);
 const RUN_APART: Duration = Duration::from_secs(25);
 
-/// These take so much memory, or so many cores, that they would disturb the rest.
-const APART: [&str; 3] = ["parts", "threads", "scaling"];
+/// These take so much time, memory or so many cores that they would disturb the rest.
+const APART: [&str; 4] = ["search", "parts", "threads", "scaling"];
 
 type Tables = fn(&Chosen, &mut Plan);
 
-const TABLES: [(&str, Tables); 17] = [
+const TABLES: [(&str, Tables); 19] = [
     ("sizes", lengths::by_size),
     ("packets", lengths::packets),
     ("papers", lengths::papers_measures),
@@ -51,6 +52,8 @@ const TABLES: [(&str, Tables); 17] = [
     ("pomd", families::pomd_headers),
     ("instances", instances::against_bare),
     ("rings", rings::by_size),
+    ("storage", storage::streams),
+    ("search", storage::key_search),
     ("parts", rings::parts),
     ("masks", masks::generators),
     ("fields", masks::fields),
