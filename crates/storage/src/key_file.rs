@@ -51,7 +51,7 @@ impl Keys {
         if text.as_ref().len() > LONGEST_TEXT {
             return Err(Error::TooManyKeys);
         }
-        let text = Zeroizing::new(encoding_rs::UTF_8.decode(text.as_ref()).0.into_owned());
+        let text = to_utf8(text.as_ref());
         let lines = text.lines().flat_map(|line| line.split('\r'));
         let mut keys = Vec::new();
         for (number, line) in (1..).zip(lines) {
@@ -62,12 +62,10 @@ impl Keys {
                 keys.push(decode(digits).ok_or(Error::NotAKey { line: number })?);
             }
         }
-        let keys = Self::from_bytes(keys);
-        match keys.count() {
-            0 => Err(Error::NoKeys),
-            1..=MOST_KEYS => Ok(keys),
-            _ => Err(Error::TooManyKeys),
+        if keys.is_empty() {
+            return Err(Error::NoKeys);
         }
+        Some(Self::from_bytes(keys)).filter(|keys| keys.count() <= MOST_KEYS).ok_or(Error::TooManyKeys)
     }
 
     /// Writes a new key file. On Unix only its owner can read it, and on Windows it takes its folder's access list.
@@ -98,6 +96,15 @@ impl Keys {
         }
         text
     }
+}
+
+/// `Encoding::decode` may grow its string, which would leave a copy of the keys behind.
+fn to_utf8(bytes: &[u8]) -> Zeroizing<String> {
+    let mut decoder = encoding_rs::UTF_8.new_decoder();
+    let room = decoder.max_utf8_buffer_length(bytes.len()).expect("the text is short");
+    let mut text = Zeroizing::new(String::with_capacity(room));
+    let _ = decoder.decode_to_string(bytes, &mut text, true);
+    text
 }
 
 fn decode(digits: &str) -> Option<KeyBytes> {

@@ -53,10 +53,6 @@ impl Keys {
         let mut seen = HashSet::new();
         Self(keys.filter(|key| seen.insert(key.root.fingerprint())).collect())
     }
-
-    pub(crate) fn roots(&self) -> impl Iterator<Item = &RootKey> {
-        self.0.iter().map(|key| &*key.root)
-    }
 }
 
 #[doc(hidden)]
@@ -71,6 +67,10 @@ impl Keys {
     /// These keys, and then those of `others`.
     pub fn followed_by(&self, others: &[Self]) -> Self {
         Self::without_repeats(self.0.iter().chain(others.iter().flat_map(|keys| &*keys.0)).cloned())
+    }
+
+    pub fn roots(&self) -> impl Iterator<Item = &RootKey> {
+        self.0.iter().map(|key| &*key.root)
     }
 
     pub fn sealing_root(&self) -> &RootKey {

@@ -61,7 +61,7 @@ pub struct Reading<K> {
     held: Held,
     /// The chunks up to this one must exist, since the one before it has proved to be whole.
     reached: u64,
-    /// Where the stored bytes end. It is not trusted: it only picks the chunk that must prove to be the last.
+    /// The chunk in which the stored bytes end. That is not trusted: the chunk must still prove to be the last.
     claimed_last: Option<u64>,
     /// The message's length, once the last chunk has been verified.
     message_len: Option<u64>,
@@ -252,7 +252,7 @@ impl<K: Deref<Target: ChunkCipher>> Reading<K> {
         &mut self.buffer[start..][..len_of(needed)]
     }
 
-    /// Takes the first `received` bytes of [`room`](Self::room). None means that the stored bytes end here.
+    /// Takes the first `received` bytes of [`room`](Self::room). Zero means that the stored bytes end here.
     pub(crate) fn receive(&mut self, received: usize) {
         let Held::Sealed { len } = self.held else { unreachable!("only a sealed chunk needs bytes") };
         match received {

@@ -62,6 +62,7 @@ fn stated_by(start: &[u8]) -> Result<(Layout, Scheme), Error> {
             let Header { scheme, segment_size, .. } = Header::parse(start)?;
             Ok((Layout::V1 { segment_size }, scheme))
         }
+        Ok(None) if start.len() < chunked::HEADER_LEN => Err(storage::Error::TruncatedHeader.into()),
         scheme => Ok((Layout::V2, scheme?.ok_or(Error::NotAVault)?)),
     }
 }

@@ -22,7 +22,7 @@ fn it_is_what_was_sealed_whether_or_not_the_size_is_known() {
 fn a_size_that_no_file_has_is_a_truncation() {
     for (layout, unit) in layouts() {
         let file = seal(layout, Scheme::Ocb3, unit);
-        for cut in [9, HEADER - 1, HEADER, file.len() - 1] {
+        for cut in [0, 9, HEADER - 1, HEADER, file.len() - 1] {
             assert!(info(None, &file[..cut], None).unwrap_err().to_string().contains("truncated"), "{cut}");
         }
     }

@@ -47,3 +47,11 @@ fn version_2_has_the_documented_layout() {
     check::<Mro6>(Scheme::Mro6, b"MAEVAULT\x02\x03");
     check::<Aes256Daead>(Scheme::Daead, b"MAEVAULT\x02\x04");
 }
+
+#[test]
+fn what_the_python_package_of_0_1_wrote_opens() {
+    for scheme in Scheme::ALL {
+        let file = fs::read(format!("tests/sealed/python-{scheme}.sealed")).unwrap();
+        assert_eq!(open(&file).unwrap(), plaintext(V2_LEN));
+    }
+}
