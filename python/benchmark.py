@@ -2,15 +2,19 @@
 
 import io
 import resource
+import tempfile
 import timeit
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any
 
+import fsspec
 from cryptography.cobblestone import Cobblestone256Decryptor, Cobblestone256Encryptor
 from cryptography.hazmat.primitives.ciphers.aead import AESOCB3
+from local_s3 import minio
 
-from masked_aead import Chunked
+from masked_aead import Chunked, Keys
 from masked_aead.aead import Aes256Ocb3
 
 KEY, NONCE = bytes(32), bytes(12)
@@ -64,28 +68,58 @@ def peak_megabytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
 
 
+def row(work: str, times: list[float], length: int = 0) -> None:
+    figures = [f"{length / seconds / 1e9:.2f} GB/s" if length else f"{seconds * 1e9:.0f} ns" for seconds in times]
+    print(f"| {work} | {' | '.join(figures)} | {times[1] / times[0]:.2f} |")
+
+
+def read_lines(file: Any) -> None:
+    with file:
+        for _ in file:
+            pass
+
+
+def lines(folder: Path) -> None:
+    text, keys = (b"x" * 39 + b"\n") * 500_000, Keys.generate()
+    (folder / "plain").write_bytes(text)
+    with keys.open(folder / "sealed", "wb") as file:
+        file.write(text)
+    jobs: list[Job] = [
+        lambda: read_lines(keys.open(folder / "sealed")),
+        lambda: read_lines((folder / "plain").open("rb")),
+    ]
+    row("binary lines, beside the built-in `open`", race(jobs, 1, 30), len(text))
+
+    with minio(folder) as s3:
+        fs = fsspec.filesystem("masked", keys=lambda: keys, target_protocol="s3", target_options=s3)
+        fs.pipe_file("bucket/sealed", text)
+        fs.fs.pipe_file("bucket/plain", text)
+        # In binary mode, s3fs copies a whole block for each line.
+        jobs = [
+            lambda: read_lines(fs.open("bucket/sealed", "rt")),
+            lambda: read_lines(fs.fs.open("bucket/plain", "rt")),
+        ]
+        row("20 MB from MinIO by lines of text, beside plain s3fs", race(jobs, 1, 20), len(text))
+
+
 def main() -> None:
     before = peak_megabytes()
     write_ours(Sink(), PIECES)
     print(f"Writing 1 GB adds {peak_megabytes() - before:.1f} MB to the peak.\n")
     print("| work | ours | theirs | ratio |\n|---|--:|--:|--:|")
 
-    def row(work: str, times: list[float], length: int = 0) -> None:
-        figures = [f"{length / seconds / 1e9:.1f} GB/s" if length else f"{seconds * 1e9:.0f} ns" for seconds in times]
-        print(f"| {work} | {' | '.join(figures)} | {times[1] / times[0]:.2f} |")
-
     ours, theirs, short = Aes256Ocb3(KEY), AESOCB3(KEY), bytes(64)
     row(
-        "seal 64 B",
+        "seal 64 B, beside its `AESOCB3`",
         race([lambda: ours.encrypt(NONCE, short, None), lambda: theirs.encrypt(NONCE, short, None)], 999, 200),
     )
     row(
-        "seal 1 MiB",
+        "seal 1 MiB, likewise",
         race([lambda: ours.encrypt(NONCE, PIECE), lambda: theirs.encrypt(NONCE, PIECE, None)], 5, 200),
         MIB,
     )
     row(
-        "write 1 GB",
+        "write 1 GB, beside its Cobblestone",
         race([lambda: write_ours(Sink(), PIECES), lambda: write_theirs(Sink(), PIECES)], 1, 5),
         PIECES * MIB,
     )
@@ -93,7 +127,10 @@ def main() -> None:
     our_file, their_file = io.BytesIO(), io.BytesIO()
     write_ours(our_file, PIECES)
     write_theirs(their_file, PIECES)
-    row("read 1 GB", race([lambda: read_ours(our_file), lambda: read_theirs(their_file)], 1, 5), PIECES * MIB)
+    row("read 1 GB, likewise", race([lambda: read_ours(our_file), lambda: read_theirs(their_file)], 1, 5), PIECES * MIB)
+
+    with tempfile.TemporaryDirectory() as folder:
+        lines(Path(folder))
 
     def seal_many(_: int) -> None:
         for _ in range(100):

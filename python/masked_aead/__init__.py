@@ -1,8 +1,8 @@
 """Authenticated encryption built on masking. Nothing here is audited, and only OCB3 is a standard."""
 
 from masked_aead import aead
-from masked_aead._native import CHUNK_LEN, HEADER_LEN, Chunked, Keyring, PartSealer
-from masked_aead.errors import Altered, InvalidTag, Truncated, UnknownKey, WrongKeyOrContext
+from masked_aead._native import CHUNK_LEN, HEADER_LEN, Chunked, Keyring, Keys, PartSealer
+from masked_aead.errors import Altered, InvalidTag, RekeyIncomplete, Truncated, UnknownKey, WrongKeyOrContext
 
 __all__ = [
     "CHUNK_LEN",
@@ -11,7 +11,9 @@ __all__ = [
     "Chunked",
     "InvalidTag",
     "Keyring",
+    "Keys",
     "PartSealer",
+    "RekeyIncomplete",
     "Truncated",
     "UnknownKey",
     "WrongKeyOrContext",

@@ -2,39 +2,54 @@
 
 from __future__ import annotations
 
+import codecs
 import contextlib
 import io
 import os
-from types import TracebackType
 from typing import TYPE_CHECKING, Any
 
-from masked_aead._reader import Reader
-from masked_aead._writer import Writer
+from masked_aead._binary import Reader, Writer
+from masked_aead._destinations import Destination, local_destination
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
-    from masked_aead._native import Chunked
+    from masked_aead._native import Keys
 
 MODES = ("r", "rb", "rt", "w", "wb", "wt", "x", "xb", "xt")
+# The most that is fetched from a store before anyone has asked for it.
+BLOCK_SIZE = 8 << 20
+BYTE_ORDER_MARKS = {"utf-16": codecs.BOM_UTF16, "utf-32": codecs.BOM_UTF32}
 
 
 class TextFile(io.TextIOWrapper):
     """Text, whose message stays unfinished if it is collected unclosed."""
 
-    def __exit__(
-        self, kind: type[BaseException] | None, value: BaseException | None, traceback: TracebackType | None
-    ) -> None:
-        with contextlib.suppress(ValueError):
-            if isinstance(self.buffer, Writer):
-                self.buffer.has_block_raised = kind is not None
-        self.close()
+    def __init__(self, binary: Any, encoding: str | None, errors: str | None, newline: str | None) -> None:
+        # Text that waited here would be dropped if the write that passed it on were interrupted.
+        super().__init__(binary, encoding, errors, newline, write_through=True)
+        if isinstance(binary, Writer):
+            # `TextIOWrapper` writes these two only to a file that can seek, and cannot read its own text without them.
+            binary.write(BYTE_ORDER_MARKS.get(codecs.lookup(self.encoding).name, b""))
+
+    def _writer(self) -> Writer | None:
+        with contextlib.suppress(ValueError):  # It has been detached.
+            binary: object = self.buffer
+            if isinstance(binary, Writer):
+                return binary
+        return None
+
+    def __exit__(self, kind: type[BaseException] | None, *details: object) -> None:
+        if (writer := self._writer()) is not None:
+            writer.__exit__(kind)
+        else:
+            self.close()
 
     def __del__(self) -> None:
-        with contextlib.suppress(ValueError):
-            if isinstance(self.buffer, Writer):
-                self.buffer.__del__()
-        super().__del__()
+        if (writer := self._writer()) is not None:
+            writer.__del__()
+        else:
+            super().__del__()
 
 
 def check_text_options(encoding: str | None, errors: str | None, newline: str | None) -> None:
@@ -42,16 +57,16 @@ def check_text_options(encoding: str | None, errors: str | None, newline: str | 
 
 
 def open_file(
-    cipher: Chunked,
+    keys: Keys,
     file: Any,
     mode: str = "rb",
     *,
+    suite: str,
     context: ReadableBuffer = b"",
     encoding: str | None = None,
     errors: str | None = None,
     newline: str | None = None,
 ) -> Reader | Writer | TextFile:
-    # Everything is checked before a file is emptied.
     if mode not in MODES:
         raise ValueError(f"the mode must be one of {MODES}: a sealed file cannot be appended to or edited")
     if "t" in mode:
@@ -59,20 +74,23 @@ def open_file(
         check_text_options(encoding, errors, newline)
     elif (encoding, errors, newline) != (None, None, None):
         raise ValueError("a binary mode takes no encoding, errors or newline")
-    context = bytes(memoryview(context))
 
     is_path = isinstance(file, str | bytes | os.PathLike)
     if not is_path and not hasattr(file, "read" if "r" in mode else "write"):
         raise TypeError("the file must be a path, or a binary file object")
-    inner = open(file, mode[0] + "b") if is_path else file  # noqa: SIM115
-    binary = open_binary(cipher, inner, mode, context, closes_inner=is_path)
+    name = os.fsdecode(file) if is_path else getattr(file, "name", getattr(file, "path", "<file object>"))
+
+    binary: Reader | Writer
+    if "r" not in mode:
+        destination = local_destination(name, is_exclusive="x" in mode) if is_path else Destination(file)
+        binary = Writer.to(destination, name, keys, suite, context)
+    elif is_path:
+        binary = Reader.over(io.FileIO(file), name, keys, context, closes_file=True, block_size=None)
+    else:
+        block_size = None if is_local(file) else BLOCK_SIZE
+        binary = Reader.over(file, name, keys, context, closes_file=False, block_size=block_size)
     return TextFile(binary, encoding, errors, newline) if "t" in mode else binary
 
 
-def open_binary(cipher: Chunked, inner: Any, mode: str, context: bytes, closes_inner: bool) -> Reader | Writer:
-    try:
-        return (Reader if "r" in mode else Writer)(cipher, context, inner, closes_inner)
-    except BaseException:
-        if closes_inner:
-            inner.close()
-        raise
+def is_local(file: Any) -> bool:
+    return isinstance(file, io.BytesIO | io.FileIO | io.BufferedReader | io.BufferedRandom)

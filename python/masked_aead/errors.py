@@ -30,3 +30,16 @@ class UnknownKey(InvalidTag):
     def __init__(self, message: str, id: int) -> None:
         super().__init__(message, id)
         self.id = id
+
+
+class RekeyIncomplete(Exception):
+    """`rekey` has sealed `rewritten` files again, and left those in `failures`, each with its error, as they were."""
+
+    def __init__(self, rewritten: int, failures: dict[str, Exception]) -> None:
+        super().__init__(rewritten, failures)
+        self.rewritten = rewritten
+        self.failures = failures
+
+    def __str__(self) -> str:
+        lines = [f"  {path}: {str(error).removeprefix(f'{path}: ')}" for path, error in self.failures.items()]
+        return "\n".join([f"{self.rewritten} files were sealed again, but not these, so keep the old keys:", *lines])

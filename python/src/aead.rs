@@ -25,7 +25,7 @@ trait Cipher: Send + Sync {
 }
 
 /// `output`, with `input` if that is apart from it.
-pub fn buffer<'a>(input: Option<&'a [u8]>, output: &'a mut [u8]) -> InOutBuf<'a, 'a, u8> {
+fn buffer<'a>(input: Option<&'a [u8]>, output: &'a mut [u8]) -> InOutBuf<'a, 'a, u8> {
     match input {
         Some(input) => InOutBuf::new(input, output).expect("they are of one length"),
         None => output.into(),

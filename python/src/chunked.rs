@@ -1,37 +1,47 @@
 //! `Chunked`: records, files and parts.
 
 use crate::{
-    chunks::{Opener, Sealer},
-    data::{Data, bytes_from, random_key, to_bytes},
+    data::{Data, random_key, to_bytes},
     errors::{no_pickle, raise, wrong_length},
-    suite::{BySuite, Choice, of_any_suite, with_suite},
+    files,
+    keys::{Keys, message_len, scheme_named},
+    records::{self, Bytes},
 };
 use masked_aead::{
     aead::consts::U32,
-    chunked::{self, Aes256Daead, KeyInit, Mro6, Payload},
+    chunked::{
+        Error, HEADER_LEN,
+        erased::{End, new_salt},
+    },
+    storage::{self, Scheme, fronts::AnyCipher},
 };
 use pyo3::{
     exceptions::PyValueError,
     prelude::*,
-    types::{PyBytes, PyDict, PyTuple},
+    types::{PyDict, PyTuple},
 };
-use std::{fs::File, io::Read, path::PathBuf};
-use zeroize::Zeroizing;
+use std::path::PathBuf;
 
 /// A key of 32 bytes that seals any number of records and files, with no nonces.
 #[pyclass(frozen, module = "masked_aead")]
-pub struct Chunked(pub of_any_suite!(Chunked));
-
-impl Chunked {
-    fn with_key(key: &[u8; 32], suite: &str) -> PyResult<Self> {
-        Ok(Self(with_suite!(Choice::named(suite)?, |(), same| same(chunked::Chunked::new(key.into())))))
-    }
+pub struct Chunked {
+    pub keys: storage::Keys,
+    pub scheme: Scheme,
 }
 
-fn no_parts() -> PyErr {
-    PyValueError::new_err(
-        "only the suites 'daead' and 'mro6' survive a task that runs twice, and can seal in parts",
-    )
+impl Chunked {
+    fn open_header(&self, context: &[u8], sealed: &[u8]) -> PyResult<AnyCipher> {
+        let context = records::context(context)?;
+        let outcomes = self.keys.roots().map(|root| self.scheme.open_header(root, sealed, context));
+        let mut telling = outcomes.filter(|outcome| !matches!(outcome, Err(Error::WrongKeyOrContext)));
+        telling.next().unwrap_or(Err(Error::WrongKeyOrContext)).map_err(raise)
+    }
+
+    fn check_parts(&self) -> PyResult<()> {
+        const REFUSAL: &str =
+            "only the suites 'daead' and 'mro6' survive a task that runs twice, and can seal in parts";
+        if self.scheme.survives_a_repeated_nonce() { Ok(()) } else { Err(PyValueError::new_err(REFUSAL)) }
+    }
 }
 
 #[pymethods]
@@ -39,60 +49,39 @@ impl Chunked {
     #[new]
     #[pyo3(signature = (key, suite="ocb3"))]
     fn new(py: Python<'_>, key: Data<'_>, suite: &str) -> PyResult<Self> {
-        Self::with_key(&*key.suite_key(py)?, suite)
+        Ok(Self { keys: storage::Keys::single(&*key.suite_key(py)?), scheme: scheme_named(suite)? })
     }
 
     /// A new key, from the system's generator.
     #[staticmethod]
-    fn generate_key(py: Python<'_>) -> PyResult<Bound<'_, PyBytes>> {
+    fn generate_key(py: Python<'_>) -> PyResult<Bytes<'_>> {
         random_key::<U32>(py)
     }
 
-    /// Under the key in a file that `vault keygen` made: 64 hexadecimal digits.
+    /// Under the keys of a key file, of which the first seals and all open.
     #[staticmethod]
     #[pyo3(signature = (path, suite="ocb3"))]
     fn from_key_file(py: Python<'_>, path: PathBuf, suite: &str) -> PyResult<Self> {
-        /// Far more than a key with white space around it, in UTF-16.
-        const LONGEST_FILE: usize = 64 << 10;
-
-        // Unlike Python's, these errors do not repeat the path, which may be a key in the wrong place.
-        let mut contents = Zeroizing::new(Vec::with_capacity(LONGEST_FILE));
-        py.detach(|| File::open(path)?.take(LONGEST_FILE as u64).read_to_end(&mut contents))?;
-        let text = Zeroizing::new(encoding_rs::UTF_8.decode(&contents).0.into_owned());
-        let mut key = Zeroizing::new([0; 32]);
-        match base16ct::mixed::decode(text.trim(), &mut *key).map(<[u8]>::len) {
-            Ok(32) => Self::with_key(&key, suite),
-            _ => Err(PyValueError::new_err("a key file must hold 64 hexadecimal digits")),
-        }
+        Ok(Self { keys: Keys::from_file(py, path)?.0, scheme: scheme_named(suite)? })
     }
 
     #[getter]
     fn suite(&self) -> &'static str {
-        self.0.name()
+        self.scheme.name()
     }
 
     /// Seals a record, which opens only under the same context.
     #[pyo3(signature = (data, context=Data::EMPTY))]
-    fn encrypt<'py>(
-        &self,
-        py: Python<'py>,
-        data: Data<'_>,
-        context: Data<'_>,
-    ) -> PyResult<Bound<'py, PyBytes>> {
-        let (msg, aad) = (&*data.fixed(py)?, &*context.fixed(py)?);
-        bytes_from(py, msg.len(), || with_suite!(&self.0, |cipher| cipher.encrypt(Payload { msg, aad })))
+    fn encrypt<'py>(&self, py: Python<'py>, data: Data<'_>, context: Data<'_>) -> PyResult<Bytes<'py>> {
+        let (message, context) = (data.fixed(py)?, context.fixed(py)?);
+        records::seal(py, &[], self.keys.sealing_root(), self.scheme, records::context(&context)?, &message)
     }
 
     /// Returns a record's plaintext, or raises a subclass of `InvalidTag`.
     #[pyo3(signature = (data, context=Data::EMPTY))]
-    fn decrypt<'py>(
-        &self,
-        py: Python<'py>,
-        data: Data<'_>,
-        context: Data<'_>,
-    ) -> PyResult<Bound<'py, PyBytes>> {
-        let (msg, aad) = (&*data.fixed(py)?, &*context.fixed(py)?);
-        bytes_from(py, msg.len(), || with_suite!(&self.0, |cipher| cipher.decrypt(Payload { msg, aad })))
+    fn decrypt<'py>(&self, py: Python<'py>, data: Data<'_>, context: Data<'_>) -> PyResult<Bytes<'py>> {
+        let sealed = data.fixed(py)?;
+        records::open(py, &self.open_header(&context.fixed(py)?, &sealed)?, &sealed)
     }
 
     /// Opens an encrypted file by its path or its file object, as `gzip.open` does a compressed one.
@@ -101,57 +90,35 @@ impl Chunked {
         text_signature = "($self, file, mode='rb', *, context=b'', encoding=None, errors=None, newline=None)"
     )]
     fn open<'py>(
-        this: &Bound<'py, Self>,
+        &self,
         arguments: &Bound<'py, PyTuple>,
         keywords: Option<&Bound<'py, PyDict>>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let open_file = this.py().import("masked_aead._files")?.getattr("open_file")?;
-        open_file.call_method1("__get__", (this,))?.call(arguments, keywords)
+        files::open(&self.keys, self.scheme, arguments, keywords)
     }
 
     /// The length of the plaintext in so many sealed bytes. It is unverified.
     fn message_len(&self, sealed_len: u64) -> PyResult<u64> {
-        fn of<S: chunked::Suite>(_: &chunked::Chunked<S>, sealed_len: u64) -> Result<u64, chunked::Error> {
-            chunked::Chunked::<S>::message_len(sealed_len)
-        }
-        with_suite!(&self.0, |cipher| of(cipher, sealed_len)).map_err(raise)
+        message_len(self.suite(), sealed_len)
     }
 
     /// The header of a new message that is to be sealed in parts. It serves one version of one object.
     #[pyo3(signature = (context=Data::EMPTY))]
-    fn begin_parts<'py>(&self, py: Python<'py>, context: Data<'_>) -> PyResult<Bound<'py, PyBytes>> {
-        let header = match &self.0 {
-            BySuite::Mro6(cipher) => cipher.begin_parts(&context.fixed(py)?),
-            BySuite::Daead(cipher) => cipher.begin_parts(&context.fixed(py)?),
-            _ => return Err(no_parts()),
-        };
-        to_bytes(py, &header.map_err(raise)?)
+    fn begin_parts<'py>(&self, py: Python<'py>, context: Data<'_>) -> PyResult<Bytes<'py>> {
+        self.check_parts()?;
+        let (salt, context) = (new_salt().map_err(raise)?, context.fixed(py)?);
+        let (_, header) =
+            self.scheme.start_message(self.keys.sealing_root(), &salt, records::context(&context)?);
+        to_bytes(py, &header)
     }
 
     /// Checks the key and the context against a header from `begin_parts`.
     fn part_sealer(&self, py: Python<'_>, context: Data<'_>, header: Data<'_>) -> PyResult<PartSealer> {
-        let (context, header) = (&*context.fixed(py)?, &*header.fixed(py)?);
-        if header.len() != chunked::HEADER_LEN {
-            return Err(wrong_length("header", chunked::HEADER_LEN, header.len()));
+        self.check_parts()?;
+        if header.len() != HEADER_LEN {
+            return Err(wrong_length("header", HEADER_LEN, header.len()));
         }
-        let sealer = match &self.0 {
-            BySuite::Mro6(cipher) => cipher.part_sealer(context, header).map(|it| Parts::Mro6(it.into())),
-            BySuite::Daead(cipher) => cipher.part_sealer(context, header).map(|it| Parts::Daead(it.into())),
-            _ => return Err(no_parts()),
-        };
-        sealer.map(PartSealer).map_err(raise)
-    }
-
-    fn _sealer(&self, py: Python<'_>, context: Data<'_>) -> PyResult<Sealer> {
-        let context = context.fixed(py)?;
-        with_suite!(&self.0, |cipher, same| cipher.sealer(&context).map(same)).map(Sealer).map_err(raise)
-    }
-
-    fn _opener(&self, py: Python<'_>, context: Data<'_>, header: &[u8]) -> PyResult<Opener> {
-        let context = context.fixed(py)?;
-        with_suite!(&self.0, |cipher, same| cipher.opener(&context, header).map(same))
-            .map(Opener)
-            .map_err(raise)
+        self.open_header(&context.fixed(py)?, &header.fixed(py)?).map(PartSealer)
     }
 
     fn __repr__(&self) -> String {
@@ -163,38 +130,20 @@ impl Chunked {
     }
 }
 
-enum Parts {
-    Mro6(Box<chunked::PartSealer<Mro6>>),
-    Daead(Box<chunked::PartSealer<Aes256Daead>>),
-}
-
 /// Seals any ranges of one message, which is its header and then the parts in order.
 #[pyclass(frozen, module = "masked_aead")]
-pub struct PartSealer(Parts);
+pub struct PartSealer(AnyCipher);
 
 #[pymethods]
 impl PartSealer {
     /// Seals the whole chunks that start `offset` bytes into the plaintext.
-    fn seal_part<'py>(&self, py: Python<'py>, offset: u64, part: Data<'_>) -> PyResult<Bound<'py, PyBytes>> {
-        let part = &*part.fixed(py)?;
-        bytes_from(py, part.len(), || match &self.0 {
-            Parts::Mro6(sealer) => sealer.seal_part(offset, part),
-            Parts::Daead(sealer) => sealer.seal_part(offset, part),
-        })
+    fn seal_part<'py>(&self, py: Python<'py>, offset: u64, part: Data<'_>) -> PyResult<Bytes<'py>> {
+        records::seal_part(py, &[], &self.0, offset, &part.fixed(py)?, End::OfChunk)
     }
 
     /// Seals the plaintext from `offset` to its end. Every message needs this part, even if it is empty.
-    fn seal_last_part<'py>(
-        &self,
-        py: Python<'py>,
-        offset: u64,
-        part: Data<'_>,
-    ) -> PyResult<Bound<'py, PyBytes>> {
-        let part = &*part.fixed(py)?;
-        bytes_from(py, part.len(), || match &self.0 {
-            Parts::Mro6(sealer) => sealer.seal_last_part(offset, part),
-            Parts::Daead(sealer) => sealer.seal_last_part(offset, part),
-        })
+    fn seal_last_part<'py>(&self, py: Python<'py>, offset: u64, part: Data<'_>) -> PyResult<Bytes<'py>> {
+        records::seal_part(py, &[], &self.0, offset, &part.fixed(py)?, End::OfMessage)
     }
 
     fn __reduce__(&self) -> PyResult<()> {

@@ -20,7 +20,7 @@ use pyo3::{
 use std::{borrow::Cow, ops::Range};
 use zeroize::Zeroizing;
 
-/// Any contiguous buffer.
+/// Any buffer that is contiguous in C's order.
 pub enum Data<'a> {
     /// `bytes`, which nothing can change.
     Fixed(&'a [u8]),
@@ -35,21 +35,27 @@ impl<'a, 'py> FromPyObject<'a, 'py> for Data<'a> {
         if object.is_instance_of::<PyBytes>() {
             return Ok(Self::Fixed(object.extract()?));
         }
-        let py = object.py();
-        let view = PyMemoryView::from(&object)?;
-        if holds_objects(view.getattr(intern!(py, "format"))?.extract()?) {
-            return Err(PyTypeError::new_err("this buffer holds pointers to objects: encode them as bytes"));
-        }
-        let len = view.getattr(intern!(py, "nbytes"))?.extract()?;
-        // A cast refuses some shapes that have a zero in them.
-        if len == 0 {
-            return Ok(Self::EMPTY);
-        }
-        if !view.getattr(intern!(py, "c_contiguous"))?.is_truthy()? {
-            return Err(PyTypeError::new_err("a contiguous buffer is required"));
-        }
-        Ok(Self::Changeable { view: view.call_method1(intern!(py, "cast"), ("B",))?.unbind(), len })
+        Ok(bytes_view(&object)?
+            .map_or(Self::EMPTY, |(view, len)| Self::Changeable { view: view.unbind(), len }))
     }
+}
+
+/// A flat `memoryview` of a buffer's bytes, and its length, unless it is empty.
+pub fn bytes_view<'py>(buffer: &Bound<'py, PyAny>) -> PyResult<Option<(Bound<'py, PyAny>, usize)>> {
+    let py = buffer.py();
+    let view = PyMemoryView::from(buffer)?;
+    if holds_objects(view.getattr(intern!(py, "format"))?.extract()?) {
+        return Err(PyTypeError::new_err("this buffer holds pointers to objects: encode them as bytes"));
+    }
+    let len = view.getattr(intern!(py, "nbytes"))?.extract()?;
+    // A cast refuses some shapes that have a zero in them.
+    if len == 0 {
+        return Ok(None);
+    }
+    if !view.getattr(intern!(py, "c_contiguous"))?.is_truthy()? {
+        return Err(PyTypeError::new_err("the buffer must be contiguous, in C's order"));
+    }
+    Ok(Some((view.call_method1(intern!(py, "cast"), ("B",))?, len)))
 }
 
 /// In PEP 3118's formats, `O` is an object, and the names of fields stand between colons.
@@ -92,6 +98,21 @@ impl Data<'_> {
         self.copy_to(py, range.start, &mut output[..range.len()]).map(|()| None)
     }
 
+    /// The bytes in `range`, in a form that cannot change. If they can, they are put in `copy`.
+    pub fn fixed_range<'a>(
+        &'a self,
+        py: Python<'_>,
+        range: Range<usize>,
+        copy: &'a mut Vec<u8>,
+    ) -> PyResult<&'a [u8]> {
+        if let Self::Fixed(bytes) = self {
+            return Ok(&bytes[range]);
+        }
+        copy.resize(range.len(), 0);
+        self.copy_to(py, range.start, copy)?;
+        Ok(copy)
+    }
+
     /// All of it, in a form that cannot change.
     pub fn fixed(&self, py: Python<'_>) -> PyResult<Cow<'_, [u8]>> {
         if let Self::Fixed(bytes) = self {
@@ -124,15 +145,6 @@ impl Data<'_> {
 pub fn unlocked_if_long<T: Ungil>(py: Python<'_>, len: usize, work: impl Ungil + FnOnce() -> T) -> T {
     const LONG: usize = 8 << 10;
     if len >= LONG { py.detach(work) } else { work() }
-}
-
-/// The same for work that gives bytes.
-pub fn bytes_from<'py>(
-    py: Python<'py>,
-    len: usize,
-    work: impl Send + FnOnce() -> Result<Vec<u8>, Error>,
-) -> PyResult<Bound<'py, PyBytes>> {
-    to_bytes(py, &unlocked_if_long(py, len, work).map_err(raise)?)
 }
 
 /// Unlike `PyBytes::new`, it does not panic if there is no memory.

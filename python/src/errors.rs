@@ -1,6 +1,6 @@
 //! The exceptions that the crates' errors become. `masked_aead/errors.py` defines ours.
 
-use masked_aead::chunked::Error;
+use masked_aead::{chunked, storage::Error};
 use pyo3::{
     PyErr,
     exceptions::{PyOSError, PyOverflowError, PyTypeError, PyValueError},
@@ -12,16 +12,39 @@ import_exception!(masked_aead.errors, WrongKeyOrContext);
 import_exception!(masked_aead.errors, Truncated);
 import_exception!(masked_aead.errors, Altered);
 import_exception!(masked_aead.errors, UnknownKey);
+import_exception!(io, UnsupportedOperation);
 
-pub fn raise(error: Error) -> PyErr {
+/// For a record, a ring or a part.
+pub fn raise(error: chunked::Error) -> PyErr {
     let message = error.to_string();
     match error {
+        chunked::Error::UnknownKey { id } => UnknownKey::new_err((message, id)),
+        chunked::Error::DuplicateKey { .. } | chunked::Error::Misaligned => PyValueError::new_err(message),
+        _ => raise_saying(error.into(), message),
+    }
+}
+
+/// For a file, by its name.
+pub fn raise_in(name: &str, error: impl Into<Error>) -> PyErr {
+    let error = error.into();
+    raise_saying(error, format!("{name}: {error}"))
+}
+
+/// For keys and columns.
+pub fn raise_plainly(error: Error) -> PyErr {
+    raise_saying(error, error.to_string())
+}
+
+fn raise_saying(error: Error, message: String) -> PyErr {
+    match error {
         Error::WrongKeyOrContext => WrongKeyOrContext::new_err(message),
-        Error::Truncated => Truncated::new_err(message),
+        Error::Truncated | Error::TruncatedHeader => Truncated::new_err(message),
         Error::Altered { index } => Altered::new_err((message, index)),
-        Error::UnknownKey { id } => UnknownKey::new_err((message, id)),
+        Error::Version1 | Error::UnknownVersion(_) | Error::UnknownScheme(_) | Error::ReEncoded(_) => {
+            InvalidTag::new_err(message)
+        }
         Error::TooLong => PyOverflowError::new_err(message),
-        Error::NoRandomness => PyOSError::new_err(message),
+        Error::NoRandomness | Error::Abandoned => PyOSError::new_err(message),
         _ => PyValueError::new_err(message),
     }
 }
@@ -31,5 +54,5 @@ pub fn wrong_length(name: &str, right: usize, given: usize) -> PyErr {
 }
 
 pub fn no_pickle() -> PyErr {
-    PyTypeError::new_err("a cipher cannot be pickled, since that would write out its key")
+    PyTypeError::new_err("this cannot be pickled, since that would write out a key")
 }

@@ -2,11 +2,12 @@
 
 mod aead;
 mod chunked;
-mod chunks;
 mod data;
 mod errors;
+mod files;
 mod keyring;
-mod suite;
+mod keys;
+mod records;
 
 use pyo3::prelude::*;
 
@@ -16,8 +17,10 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("HEADER_LEN", masked_aead::chunked::HEADER_LEN)?;
     module.add_class::<chunked::Chunked>()?;
     module.add_class::<chunked::PartSealer>()?;
-    module.add_class::<chunks::Opener>()?;
-    module.add_class::<chunks::Sealer>()?;
+    module.add_class::<files::Reader>()?;
+    module.add_class::<files::Writer>()?;
     module.add_class::<keyring::Keyring>()?;
+    module.add_class::<keys::Keys>()?;
+    module.add_function(wrap_pyfunction!(keys::message_len, module)?)?;
     aead::add_classes(module)
 }

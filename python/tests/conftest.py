@@ -1,14 +1,15 @@
 import io
 import json
-import os
-import socket
 import subprocess
-import time
+import sys
+import textwrap
+import uuid
 from pathlib import Path
 
 import pytest
+from local_s3 import minio
 
-from masked_aead import Chunked
+from masked_aead import Chunked, Keys
 
 ROOT = Path(__file__).parents[2]
 SUITES = ["ocb3", "opp6", "mro6", "daead"]
@@ -17,6 +18,13 @@ KEY = bytes(range(100, 132))
 
 def pattern(length, offset=0):
     return (bytes(range(251)) * (length // 251 + 3))[offset % 251 :][:length]
+
+
+def python(script, *arguments, **options):
+    """Runs it in a new interpreter, under Python's default warning filters. `keys` there is the fixture."""
+    start = f"import os, sys, masked_aead; keys = masked_aead.Keys.from_text({KEY.hex()!r})\n"
+    command = [sys.executable, "-c", start + textwrap.dedent(script), *map(str, arguments)]
+    return subprocess.run(command, check=False, capture_output=True, text=True, timeout=120, **options)
 
 
 def vectors(name):
@@ -42,6 +50,47 @@ def cipher():
 
 
 @pytest.fixture
+def keys():
+    return Keys.from_text(KEY.hex())
+
+
+@pytest.fixture
+def requests(monkeypatch):
+    """The requests that s3fs makes from now on, each as its method and the length of its answer."""
+    import s3fs
+
+    made, call, list_folder = [], s3fs.S3FileSystem._call_s3, s3fs.S3FileSystem._iterdir
+
+    async def counted_call(self, method, *arguments, **keywords):
+        response = await call(self, method, *arguments, **keywords)
+        made.append((method, response.get("ContentLength")))
+        return response
+
+    def counted_listing(self, *arguments, **keywords):
+        made.append(("list", None))
+        return list_folder(self, *arguments, **keywords)
+
+    monkeypatch.setattr(s3fs.S3FileSystem, "_call_s3", counted_call)
+    monkeypatch.setattr(s3fs.S3FileSystem, "_iterdir", counted_listing)
+    return made
+
+
+@pytest.fixture(params=["file", "s3"])
+def place(request, key_file, tmp_path):
+    """The URL of a folder, and the options that go with it."""
+    if request.param == "file":
+        (tmp_path / "data").mkdir()
+        return f"masked://::file://{tmp_path}/data", {"masked": {"key_file": key_file}}
+    return request.getfixturevalue("bucket")
+
+
+@pytest.fixture
+def bucket(key_file, s3):
+    """The same, on S3 alone."""
+    return f"masked://::s3://bucket/{uuid.uuid4().hex}", {"masked": {"key_file": key_file}, "s3": s3}
+
+
+@pytest.fixture
 def key_file(tmp_path):
     path = tmp_path / "my.key"
     path.write_text(KEY.hex() + "\n")
@@ -51,27 +100,5 @@ def key_file(tmp_path):
 @pytest.fixture(scope="session")
 def s3(tmp_path_factory):
     """The options of s3fs for a MinIO on loopback, which has a bucket named `bucket`."""
-    import s3fs
-
-    with socket.socket() as spare:
-        spare.bind(("127.0.0.1", 0))
-        address = f"127.0.0.1:{spare.getsockname()[1]}"
-    options = {"endpoint_url": f"http://{address}", "key": "tester", "secret": "only-for-tests"}
-    os.environ.update(AWS_EC2_METADATA_DISABLED="true", no_proxy="127.0.0.1")
-    settings = {"ROOT_USER": options["key"], "ROOT_PASSWORD": options["secret"], "UPDATE": "off", "BROWSER": "off"}
-    environment = os.environ | {f"MINIO_{name}": value for name, value in settings.items()}
-    folder = tmp_path_factory.mktemp("minio")
-    command = ["minio", "server", "--quiet", "--certs-dir", folder / "certs", "--address", address, folder / "data"]
-    with subprocess.Popen(command, env=environment) as server:
-        try:
-            for tries_left in reversed(range(60)):
-                try:
-                    s3fs.S3FileSystem(**options).mkdir("bucket")
-                    break
-                except Exception:
-                    if not tries_left or server.poll() is not None:
-                        raise
-                    time.sleep(0.5)
-            yield options
-        finally:
-            server.kill()
+    with minio(tmp_path_factory.mktemp("minio")) as options:
+        yield options

@@ -2,13 +2,14 @@ import os
 
 import cloudpickle
 import dask.dataframe
+import fsspec
 import pandas
 import pytest
 import s3fs
 from conftest import KEY, pattern
 from distributed import Client
 
-from masked_aead import CHUNK_LEN, Chunked
+from masked_aead import CHUNK_LEN, Chunked, Keys
 
 
 @pytest.fixture(scope="module")
@@ -65,3 +66,38 @@ def test_a_multipart_upload_with_a_task_that_runs_twice(client, key_file, s3):
     with store.open("bucket/object") as stored, cipher.open(stored, context=context) as file:
         assert file.read() == message
     assert_no_key(client, [upload])
+
+
+def test_a_rotation_while_the_table_is_read(client, s3, tmp_path):
+    def fetch_keys():
+        return Keys.from_text((tmp_path / "service").read_text())
+
+    def total():
+        return dask.dataframe.read_parquet(url, storage_options=options).number.sum().compute()
+
+    url, options = "masked://::s3://bucket/rotated", {"masked": {"keys": fetch_keys}, "s3": s3}
+    old, new, expected = KEY.hex(), "ab" * 32, sum(range(200_000))
+    (tmp_path / "service").write_text(old)
+    frame = pandas.DataFrame({"number": range(200_000), "year": [2025, 2026] * 100_000})
+    dask.dataframe.from_pandas(frame, npartitions=4).to_parquet(url, partition_on=["year"], storage_options=options)
+    for text in [f"{old}\n{new}", f"{new}\n{old}"]:
+        (tmp_path / "service").write_text(text)
+        assert total() == expected
+
+    fs, folder = fsspec.url_to_fs(url, **options)
+    first = fs.find(folder)[0]
+    stale = fs.open(first)
+
+    class Reading(fsspec.Callback):
+        """Between any two files, the table is under both keys."""
+
+        def relative_update(self, count=1):
+            assert total() == expected
+
+    assert fs.rekey(folder, callback=Reading()) == 8
+    with pytest.raises(OSError, match="no longer exists"):
+        stale.read()
+    assert fs.open(first).read(4) == b"PAR1"
+    (tmp_path / "service").write_text(new)
+    assert total() == expected
+    assert_no_key(client, [dict(dask.dataframe.read_parquet(url, storage_options=options).dask)])

@@ -1,40 +1,18 @@
 import io
 import random
-import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from conftest import KEY, ROOT, SUITES, Pipe, pattern
+from conftest import KEY, SUITES, Pipe, pattern, python
 
-from masked_aead import CHUNK_LEN, HEADER_LEN, Altered, Chunked, InvalidTag, Truncated, WrongKeyOrContext
+from masked_aead import CHUNK_LEN, HEADER_LEN, Altered, Chunked, InvalidTag, WrongKeyOrContext
 
 EDGES = [0, 1, CHUNK_LEN - 1, CHUNK_LEN, CHUNK_LEN + 1, 3 * CHUNK_LEN, 40 * CHUNK_LEN + 100]
 
 
 def some_len(rng):
     return rng.choice([*EDGES[:5], rng.randrange(100), rng.randrange(20 * CHUNK_LEN)])
-
-
-@pytest.mark.parametrize("suite", SUITES)
-def test_both_ways_against_the_rust_crate(suite, key_file, tmp_path):
-    """A file of `vault` is ten bytes, and a message with those as its context."""
-
-    def vault(*arguments, given):
-        command = ["cargo", "run", "--quiet", "--locked", "--bin", "vault", "--", *arguments, "--key", key_file]
-        return subprocess.run(command, cwd=ROOT, input=given, stdout=subprocess.PIPE, check=True).stdout
-
-    cipher, message = Chunked.from_key_file(key_file, suite), pattern(EDGES[-1])
-    theirs = io.BytesIO(vault("seal", "--scheme", suite, given=message))
-    prefix = theirs.read(10)
-    with cipher.open(theirs, context=prefix) as file:
-        assert (file.seek(-100, io.SEEK_END), file.seek(0), file.read()) == (len(message) - 100, 0, message)
-
-    ours = io.BytesIO()
-    ours.write(prefix)
-    with cipher.open(ours, "wb", context=prefix) as file:
-        file.write(message)
-    assert vault("open", given=ours.getvalue()) == message
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -66,6 +44,8 @@ def test_reads_and_seeks_are_those_of_bytes_io(cipher, length):
                     ("read", count),
                     ("read",),
                     ("readline",),
+                    ("readline", count % 300),
+                    ("readlines", count % 999 + 1),
                     ("tell",),
                     ("seek", count),
                     ("seek", count, 1),
@@ -73,7 +53,7 @@ def test_reads_and_seeks_are_those_of_bytes_io(cipher, length):
                 ]
             )
             assert getattr(file, name)(*arguments) == getattr(model, name)(*arguments), (seed, name, arguments)
-            ours, theirs = bytearray(count % 999), bytearray(count % 999)
+            ours, theirs = bytearray(count // 3), bytearray(count // 3)
             assert (file.readinto(ours), ours) == (model.readinto(theirs), theirs)
         assert (file.seek(1 << 62), file.read()) == (1 << 62, b"")
 
@@ -100,23 +80,6 @@ def test_other_chunks_can_still_be_read(cipher):
         file.readinto(room)
     assert (room, file.tell()) == (bytes(10), 0)
     assert (file.seek(CHUNK_LEN), file.read()) == (CHUNK_LEN, pattern(CHUNK_LEN, CHUNK_LEN))
-
-
-@pytest.mark.parametrize("wrap", [lambda file: file, io.BufferedWriter, io.TextIOWrapper])
-def test_a_block_that_raises_leaves_a_truncated_file(cipher, tmp_path, wrap):
-    with pytest.raises(KeyError), wrap(cipher.open(tmp_path / "out", "wb")) as file:
-        file.write("text" if wrap is io.TextIOWrapper else pattern(CHUNK_LEN + 1))
-        raise KeyError
-    with pytest.raises(Truncated):
-        cipher.decrypt((tmp_path / "out").read_bytes())
-
-
-@pytest.mark.parametrize(("mode", "data"), [("wb", b"bytes"), ("wt", "text")])
-def test_so_does_a_writer_that_is_collected(cipher, tmp_path, mode, data):
-    with pytest.warns(ResourceWarning):
-        cipher.open(tmp_path / "out", mode).write(data)
-    with pytest.raises(Truncated):
-        cipher.decrypt((tmp_path / "out").read_bytes())
 
 
 def test_a_file_that_is_written_while_handling_an_error_is_whole(cipher, tmp_path):
@@ -187,18 +150,6 @@ def test_bad_arguments_leave_the_file_alone(cipher, tmp_path):
         file.read()
 
 
-@pytest.mark.parametrize("mode", ["wb", "wt"])
-def test_a_block_that_raises_the_handled_exception_again(cipher, tmp_path, mode):
-    with pytest.raises(KeyError):
-        try:
-            raise KeyError
-        except KeyError:
-            with cipher.open(tmp_path / "out", mode):
-                raise
-    with pytest.raises(Truncated):
-        cipher.decrypt((tmp_path / "out").read_bytes())
-
-
 def test_a_close_that_abandons_says_so(cipher):
     file = cipher.open(io.BytesIO(), "wb")
     try:
@@ -228,3 +179,70 @@ def test_a_read_takes_its_position_before_it_waits(cipher):
         file.seek(7)
         go_on.set()
         assert (first.result(), file.read(10)) == (pattern(10, 5 * CHUNK_LEN), pattern(10, 7))
+
+
+@pytest.mark.parametrize("read", ["read", "readinto", "read1", "readline"])
+def test_reading_exactly_the_claimed_length_verifies_the_end(cipher, read):
+    sealed = cipher.encrypt(bytes(100_000))[: HEADER_LEN + CHUNK_LEN + 32]
+    with pytest.raises(Altered, match="<file object>: chunk 1"):
+        getattr(cipher.open(io.BytesIO(sealed)), read)(bytearray(CHUNK_LEN) if read == "readinto" else CHUNK_LEN)
+
+
+def test_a_long_line_is_cut_at_its_limit(cipher):
+    file = cipher.open(io.BytesIO(cipher.encrypt(bytes(40_000))))
+    assert [len(file.readline(size)) for size in [1025, 20_000, 0, -1]] == [1025, 20_000, 0, 18_975]
+
+
+def test_a_whole_file_is_read_with_no_seek(cipher):
+    class Watched(io.BytesIO):
+        def seek(self, *arguments):
+            raise AssertionError
+
+    assert cipher.open(Watched(cipher.encrypt(pattern(40 << 20)))).read() == pattern(40 << 20)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-32", "utf-16-le", "utf-8-sig"])
+def test_text_has_the_bytes_that_open_gives(keys, tmp_path, encoding):
+    with keys.open(tmp_path / "out", "wt", encoding=encoding) as file:
+        file.writelines(["é\n", "two\n"])
+    assert keys.open(tmp_path / "out").read() == "é\ntwo\n".encode(encoding)
+    assert list(keys.open(tmp_path / "out", "rt", encoding=encoding)) == ["é\n", "two\n"]
+
+
+@pytest.mark.parametrize("mode", ["rb", "wb"])
+def test_manners_are_those_of_io(cipher, mode):
+    file = cipher.open(io.BytesIO(cipher.encrypt(b"x") if mode == "rb" else b""), mode)
+    assert isinstance(file, io.BufferedIOBase) and (file.readable(), file.writable()) == (mode == "rb", mode == "wb")
+    for call in [file.fileno, file.truncate, file.read if mode == "wb" else lambda: file.write(b"")]:
+        with pytest.raises(io.UnsupportedOperation):
+            call()
+    file.close()
+    file.close()
+    for call in [file.tell, file.readable, file.writable, file.seekable, file.flush, file.__enter__]:
+        with pytest.raises(ValueError, match="closed"):
+            call()
+
+
+def test_a_call_from_within_a_call_is_refused(cipher):
+    class Meddling(io.BytesIO):
+        def flush(self):
+            if not file.closed:
+                file.write(b"x")
+
+    file = cipher.open(Meddling(), "wb")
+    with pytest.raises(RuntimeError, match="reentrant"):
+        file.flush()
+
+
+def test_a_long_stream_takes_little_memory(tmp_path):
+    script = """
+        import resource
+        def peak(): return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        before = peak()
+        with keys.open(sys.argv[1], "wb") as file:
+            for _ in range(300): file.write(bytes(1 << 20))
+        with keys.open(sys.argv[1]) as file:
+            print(sum(map(len, iter(lambda: file.read(1 << 20), b""))) >> 20, (peak() - before) >> 10)
+    """
+    megabytes, added = map(int, python(script, tmp_path / "out").stdout.split())
+    assert megabytes == 300 and added < 50

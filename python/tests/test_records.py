@@ -1,9 +1,10 @@
 import io
 import pickle
+import sys
 
 import numpy
 import pytest
-from conftest import KEY, SUITES, pattern, vectors
+from conftest import KEY, SUITES, pattern, python, vectors
 
 from masked_aead import CHUNK_LEN, Altered, Chunked, Keyring, Truncated, UnknownKey, WrongKeyOrContext
 
@@ -96,7 +97,9 @@ def test_key_files(cipher, tmp_path, encoding):
     path.write_text(f" {KEY.hex().upper()}\r\n", encoding)
     assert Chunked.from_key_file(path).decrypt(cipher.encrypt(b"x")) == b"x"
     path.write_text(KEY.hex()[2:], encoding)
-    with pytest.raises(ValueError, match="^a key file must hold 64 hexadecimal digits$"):
+    with pytest.raises(
+        ValueError, match="^this is not a key file: line 1 is not a key, which is 64 hexadecimal digits$"
+    ):
         Chunked.from_key_file(path)
 
 
@@ -107,3 +110,42 @@ def test_a_buffer_of_objects_is_refused(cipher, dtype):
         with pytest.raises(TypeError, match="objects"):
             seal(pointers)
     assert cipher.decrypt(cipher.encrypt(numpy.zeros(2, dtype=[("O", "u1")]))) == bytes(2)
+
+
+def test_an_array_must_be_in_cs_order(cipher):
+    with pytest.raises(TypeError, match="C's order"):
+        cipher.encrypt(numpy.zeros((2, 3), order="F"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces this limit")
+def test_output_is_set_aside_once_and_its_lack_is_a_memory_error():
+    script = """
+        import resource
+        cipher, ring = masked_aead.Chunked(bytes(32), "daead"), masked_aead.Keyring(1, bytes(32))
+        data = bytes(64 << 20)
+        sealed, record, parts = cipher.encrypt(data), ring.encrypt(data), cipher.part_sealer(b"", cipher.begin_parts())
+        used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+        for room in [96 << 20, 32 << 20]:
+            resource.setrlimit(resource.RLIMIT_AS, (used + room, used + room))
+            for call, given in [(cipher.encrypt, data), (cipher.decrypt, sealed), (ring.encrypt, data),
+                                (ring.decrypt, record), (lambda it: parts.seal_part(0, it), data)]:
+                try: print(len(call(given)) >> 20)
+                except MemoryError: print("none")
+    """
+    assert python(script).stdout.split() == ["64"] * 5 + ["none"] * 5
+
+
+def test_a_ring_refuses_its_sealing_key_twice_and_stays_as_it_was():
+    ring = Keyring(1, KEY)
+    with pytest.raises(ValueError, match="already"):
+        ring.with_key(2, KEY)
+    record = Keyring(2, bytes(32)).encrypt(b"x")
+    assert ring.with_key(2, bytes(32)).decrypt(record) == b"x"
+    with pytest.raises(UnknownKey):
+        ring.decrypt(record)
+
+
+def test_a_wrapped_key_is_no_record(cipher):
+    _, wrapped = Keyring(1, KEY).new_data_key(b"here")
+    with pytest.raises(ValueError, match="reserved"):
+        cipher.decrypt(wrapped[4:], b"masked-aead wrapped key\0here")
