@@ -23,12 +23,11 @@ pub fn run() {
     exercise_ring_and_parts::<Aes256Daead>();
 }
 
-/// A ring looks at a context's first bytes, so here it is public.
 fn exercise_ring_and_parts<S: MisuseResistant>() {
-    let key = secret(Chunked::<S>::key_size());
-    let key = key[..].try_into().unwrap();
-    let old = Keyring::<S>::new(1, key);
-    let new = Keyring::<S>::new(2, key).with_key(1, key).unwrap();
+    let keys = secret(2 * Chunked::<S>::key_size());
+    let [old_key, new_key] = <[_; 2]>::from(keys.split_at(keys.len() / 2)).map(|key| key.try_into().unwrap());
+    let old = Keyring::<S>::new(1, old_key);
+    let new = Keyring::<S>::new(2, new_key).with_key(1, old_key).unwrap();
     let record = new.rotate(&old.encrypt(&secret(100)[..]).unwrap()[..]).unwrap().unwrap();
     assert_tracked(&new.decrypt(&record[..]).unwrap());
 

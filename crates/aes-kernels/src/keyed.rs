@@ -7,7 +7,7 @@ use crate::bitsliced;
 use crate::hardware::{self, Aes, Schedule};
 use crate::portable::AnyCipher;
 use cipher::{BlockCipherDecrypt, BlockCipherEncrypt, Key, KeyInit, consts::U16};
-use cpu::{Backend, StackUse};
+use cpu::{Backend, Depth, HasDepth};
 use masking::Field;
 
 /// A block cipher with 16-byte blocks, in its forward direction.
@@ -18,40 +18,18 @@ impl<C: BlockCipherEncrypt<BlockSize = U16>> Forward for C {}
 pub trait Invertible: Forward + BlockCipherDecrypt {}
 impl<C: Forward + BlockCipherDecrypt> Invertible for C {}
 
-/// How far below its caller the set-up or one message of an AES mode goes, on our own kernels.
-const HARDWARE_STACK: usize = 3 << 10;
-/// How far one message goes on our software AES.
-#[cfg(own_software_aes)]
-const BITSLICED_STACK: usize = 2 << 10;
-
-/// How far set-up goes on a small device. It moves the key twice.
-const fn small_device_setup<C>() -> usize {
-    const FRAMES: usize = 1536;
-    FRAMES + 2 * size_of::<Keyed<C>>()
+/// The depth of the set-up or of one message, on `C`'s own code. The deepest that we know is the `aes` crate's. On a small
+/// device any other cipher is taken for an engine's driver, whose owner has no such stack to spare.
+#[inline(always)]
+pub fn depth_of_own_code<C>() -> Depth {
+    if cfg!(small_device) && !is_aes::<C>() { Depth::Shallow } else { Depth::Deep }
 }
 
-/// How far below its caller the set-up or one message goes, on `C`'s own code. The deepest that we know is the `aes`
-/// crate's: for AVX-512, and on a small device for four blocks. There, any other cipher is taken for an engine's
-/// driver, whose owner has no such stack to spare.
+/// The depth of the set-up of a mode over `C`, from the bytes of a key.
 #[inline(always)]
-pub fn stack_of_own_code<C>() -> usize {
-    match cfg!(small_device) {
-        false => 10 << 10,
-        true if is_aes::<C>() => 6 << 10,
-        true => small_device_setup::<C>(),
-    }
-}
-
-/// How far below its caller the set-up of a mode over `C` goes, from the bytes of a key.
-#[inline(always)]
-pub fn stack_of_setup<C>() -> usize {
-    if hardware_for::<C>().is_some() {
-        HARDWARE_STACK
-    } else if cfg!(own_software_aes) && is_aes::<C>() {
-        small_device_setup::<C>()
-    } else {
-        stack_of_own_code::<C>()
-    }
+pub fn depth_of_setup<C>() -> Depth {
+    let is_ours = hardware_for::<C>().is_some() || cfg!(own_software_aes) && is_aes::<C>();
+    if is_ours { Depth::Shallow } else { depth_of_own_code::<C>() }
 }
 
 /// The back end, if `C` is the `aes` crate's and the CPU has AES instructions.
@@ -122,26 +100,19 @@ pub enum Engine<'a> {
 }
 
 impl<C> Keyed<C> {
-    /// How far below its caller one message goes, if its masks are [`powers`](crate::Cipher::powers) in `F`.
+    /// The depth of one message, if its masks are [`powers`](crate::Cipher::powers) in `F`.
     #[inline]
-    pub fn stack_with_powers<F: Field>(&self) -> usize {
-        /// A field over words keeps a window of vectors, which the registers cannot hold.
-        const WINDOW_STACK: usize = 2 << 10;
+    pub fn depth_with_powers<F: Field>(&self) -> Depth {
+        // A field over words keeps a window of vectors, which the registers cannot hold.
         let has_window = cfg!(vectors) && F::WORD_BITS > 1;
-        self.stack_of_message() + if has_window { WINDOW_STACK } else { 0 }
+        if has_window { self.depth().max(Depth::Medium) } else { self.depth() }
     }
 }
 
-impl<C> StackUse for Keyed<C> {
+impl<C> HasDepth for Keyed<C> {
     #[inline]
-    fn stack_of_message(&self) -> usize {
-        match self.0 {
-            #[cfg(vectors)]
-            Inner::Hardware(_) => HARDWARE_STACK,
-            #[cfg(own_software_aes)]
-            Inner::Bitsliced(_) => BITSLICED_STACK,
-            Inner::Own(_) => stack_of_own_code::<C>(),
-        }
+    fn depth(&self) -> Depth {
+        if matches!(self.0, Inner::Own(_)) { depth_of_own_code::<C>() } else { Depth::Shallow }
     }
 }
 

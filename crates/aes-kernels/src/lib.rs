@@ -22,7 +22,7 @@ mod portable;
 
 pub use block::{BLOCK_LEN, Block};
 pub use cipher::*;
-pub use keyed::{Engine, Forward, Invertible, Keyed, backend, stack_of_own_code, stack_of_setup};
+pub use keyed::{Engine, Forward, Invertible, Keyed, backend, depth_of_own_code, depth_of_setup};
 
 #[doc(hidden)]
 pub use cpu::{Portable, enter};

@@ -1,9 +1,11 @@
 //! What says where a message belongs: `docs/spec/chunked.md`, "Rings".
 
 use crate::Error;
+use aead::consts::U24;
+use mode::one_call::verify;
 
 /// It goes before the context of a wrapped key, and before no other.
-const WRAPPED_KEY_PREFIX: &[u8] = b"masked-aead wrapped key\0";
+const WRAPPED_KEY_PREFIX: &[u8; 24] = b"masked-aead wrapped key\0";
 
 /// A context, which is a prefix of ours and then the caller's bytes.
 #[derive(Clone, Copy)]
@@ -15,7 +17,8 @@ pub struct Context<'a> {
 impl<'a> Context<'a> {
     /// The caller's own. It cannot be a wrapped key's, so no message passes for a key, nor a key for a message.
     pub fn new(bytes: &'a [u8]) -> Result<Self, Error> {
-        if bytes.starts_with(WRAPPED_KEY_PREFIX) {
+        // A context may be secret, so the comparison shows only its verdict.
+        if bytes.first_chunk::<24>().is_some_and(|start| verify::<U24>(WRAPPED_KEY_PREFIX, start.into()).is_ok()) {
             return Err(Error::ReservedContext);
         }
         Ok(Self { prefix: &[], bytes })

@@ -3,12 +3,11 @@
 use crate::{
     Chunked, Error, Suite,
     context::Context,
-    root_key::{HKDF_STACK, MOST_MOVES},
 };
 use aead::{Key, KeyInit, Payload};
 use alloc::{boxed::Box, collections::BTreeMap, vec::Vec};
 use core::fmt;
-use mode::without_residue;
+use mode::{Depth, without_residue};
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 const ID_LEN: usize = size_of::<u32>();
@@ -82,13 +81,11 @@ impl<S: Suite> Keyring<S> {
     /// [`Error::UnknownKey`], or those of [`Chunked::decrypt`].
     pub fn open_data_key<'m, 'a>(&self, wrapped: impl Into<Payload<'m, 'a>>) -> Result<Chunked<S>, Error> {
         let Payload { msg, aad } = wrapped.into();
-        without_residue(Self::DATA_KEY_STACK, || {
+        without_residue(Depth::Deep, || {
             let key = Zeroizing::new(self.open(msg, Context::of_wrapped_key(aad))?);
             Chunked::new_from_slice(&key).or(Err(Error::WrongKeyOrContext))
         })
     }
-
-    const DATA_KEY_STACK: usize = HKDF_STACK + MOST_MOVES * size_of::<Chunked<S>>();
 
     fn sealing_key(&self) -> &Chunked<S> {
         &self.keys[&self.sealing_id]
@@ -127,7 +124,7 @@ impl<S: Suite> Keyring<S> {
     /// # Errors
     /// [`Error::NoRandomness`].
     pub fn new_data_key(&self, context: &[u8]) -> Result<(Chunked<S>, Vec<u8>), Error> {
-        without_residue(Self::DATA_KEY_STACK, || {
+        without_residue(Depth::Deep, || {
             let mut key = Key::<Chunked<S>>::default();
             self.sealing_key().root.new_data_key(context, &mut key)?;
             let wrapped = self.seal(&key, Context::of_wrapped_key(context))?;

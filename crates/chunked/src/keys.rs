@@ -1,11 +1,12 @@
 //! The user's key, for one suite.
 
 use crate::{
-    root_key::{HKDF_STACK, RootKey},
+    root_key::RootKey,
     suite::{self, Suite},
 };
 use aead::{KeyInit, KeySizeUser};
 use core::{fmt, marker::PhantomData};
+use mode::Depth;
 use zeroize::ZeroizeOnDrop;
 
 /// A key that seals any number of messages, each under a key of its own.
@@ -21,7 +22,7 @@ impl<S: Suite> KeySizeUser for Chunked<S> {
 }
 
 impl<S: Suite> KeyInit for Chunked<S> {
-    mode::key_init!(stack: HKDF_STACK, |key| {
+    mode::key_init!(depth: Depth::Deep, |key| {
         const { suite::assert_valid::<S>() };
         Self { root: RootKey::new(key), suite: PhantomData }
     });
@@ -31,7 +32,7 @@ impl<S: Suite> KeyInit for Chunked<S> {
 impl<S: Suite> Chunked<S> {
     /// Makes a key on the heap, where moving its owner makes no copy of it.
     pub(crate) fn boxed(make: impl FnOnce() -> Self) -> alloc::boxed::Box<Self> {
-        mode::without_residue((crate::root_key::MOST_MOVES + 1) * size_of::<Self>(), || make().into())
+        mode::without_residue(Depth::Deep, || make().into())
     }
 }
 

@@ -9,16 +9,10 @@ use crate::{
 };
 use aead::{Key, Nonce, consts::U32};
 use hkdf::Hkdf;
-use mode::{Secret, SecretKey, StackUse, without_residue};
+use mode::{Secret, SecretKey, Depth, HasDepth, without_residue};
 use sha2::Sha512;
 
 const INFO_PREFIX: &[u8] = b"c2sp.org/chunked-encryption@v1+";
-
-/// The stack that HKDF takes in an optimised build, and so must clear: its states are as good as the key.
-pub const HKDF_STACK: usize = 4 << 10;
-
-/// The copies that an optimised build makes of a key, on its way into the value that holds it.
-pub const MOST_MOVES: usize = 3;
 
 /// The random start of a message.
 pub type Salt = [u8; SALT_LEN];
@@ -31,9 +25,9 @@ pub struct RootKey(SecretKey<Expander>);
 struct Expander(Hkdf<Sha512>);
 
 /// A message's own key clears the frames below its drop. This is for those of the streams, which lie above.
-impl StackUse for Expander {
-    fn stack_of_message(&self) -> usize {
-        2 << 10
+impl HasDepth for Expander {
+    fn depth(&self) -> Depth {
+        Depth::Shallow
     }
 }
 
@@ -52,7 +46,7 @@ impl RootKey {
     /// Sets a key up on the heap, where moving its owner makes no copy of it.
     #[cfg(feature = "alloc")]
     pub fn boxed(key: &[u8]) -> alloc::boxed::Box<Self> {
-        without_residue(HKDF_STACK + MOST_MOVES * size_of::<Self>(), || Self::new(key).into())
+        without_residue(Depth::Deep, || Self::new(key).into())
     }
 
     /// HKDF-Expand. The caller clears the stack.
@@ -63,7 +57,7 @@ impl RootKey {
     /// Equal only for equal keys. It shows nothing else of them, so code may branch on it.
     pub fn fingerprint(&self) -> [u8; 32] {
         let mut fingerprint = [0; _];
-        without_residue(HKDF_STACK, || self.expand(&[b"masked-aead fingerprint\0"], &mut fingerprint));
+        without_residue(Depth::Deep, || self.expand(&[b"masked-aead fingerprint\0"], &mut fingerprint));
         fingerprint
     }
 
@@ -77,7 +71,7 @@ impl RootKey {
     pub fn new_data_key(&self, context: &[u8], key: &mut [u8]) -> Result<(), Error> {
         let random: [u8; 32] = aead::Generate::try_generate().or(Err(Error::NoRandomness))?;
         // The generator's own output would give two cloned machines' users one key.
-        without_residue(HKDF_STACK, || self.expand(&[b"masked-aead data key\0", &random, context], key));
+        without_residue(Depth::Deep, || self.expand(&[b"masked-aead data key\0", &random, context], key));
         Ok(())
     }
 
@@ -122,7 +116,7 @@ impl RootKey {
         context: Context<'_>,
         keep: impl FnOnce(&Key<S::Aead>, &Nonce<S::Aead>, &[u8; COMMITMENT_LEN]) -> T,
     ) -> T {
-        without_residue(HKDF_STACK + MOST_MOVES * size_of::<MessageKey<S>>(), || {
+        without_residue(Depth::Deep, || {
             let key_len = size_of::<Key<S::Aead>>();
             let nonce_len = size_of::<Nonce<S::Aead>>();
             let mut room = [0; MAX_KEY_LEN + MAX_NONCE_LEN + COMMITMENT_LEN];

@@ -6,6 +6,7 @@
 extern crate std;
 
 pub mod bytes;
+mod depth;
 mod dispatch;
 mod dit;
 mod frame;
@@ -16,12 +17,13 @@ mod tier;
 mod token;
 pub mod unroll;
 
+pub use depth::Depth;
 pub use dit::Dit;
 pub use frame::align_frame;
 #[cfg(x86_vectors)]
 pub use memory::hidden;
 pub use memory::{Secret, SendBuf, declassify};
-pub use residue::{SecretKey, StackUse, in_final_place, without_residue};
+pub use residue::{SecretKey, HasDepth, in_final_place, without_residue};
 pub use tier::{Tier, VectorLatency};
 pub use token::*;
 pub use unroll::repeat;

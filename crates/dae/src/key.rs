@@ -5,7 +5,7 @@ use aes_kernels::{BLOCK_LEN, Block, Forward, Keyed};
 use core::marker::PhantomData;
 use masking::Field;
 use mode::{
-    Authenticate, Buf, Direction, HeaderFirst, InTwoPasses, Job, Mode, Seek, StackUse, TwoPass, Whole,
+    Authenticate, Buf, Direction, HeaderFirst, InTwoPasses, Job, Mode, Seek, Depth, HasDepth, TwoPass, Whole,
 };
 use pauth::{FIRST_STRING, MAX_LEN, Run, Seed};
 
@@ -75,10 +75,10 @@ impl<C: Forward, F: Field, const HAS_HEADERS: bool> SyntheticKey<C, F, HAS_HEADE
     }
 }
 
-impl<C, F: Field, const HAS_HEADERS: bool> StackUse for SyntheticKey<C, F, HAS_HEADERS> {
+impl<C, F: Field, const HAS_HEADERS: bool> HasDepth for SyntheticKey<C, F, HAS_HEADERS> {
     #[inline]
-    fn stack_of_message(&self) -> usize {
-        self.cipher.stack_with_powers::<F>()
+    fn depth(&self) -> Depth {
+        self.cipher.depth_with_powers::<F>()
     }
 }
 
@@ -114,10 +114,9 @@ impl<C: Forward, F: Field, const HAS_HEADERS: bool> Whole for SyntheticKey<C, F,
     }
 
     #[inline]
-    fn stack_of_batch(&self) -> usize {
+    fn depth_of_batch(&self) -> Depth {
         // On Arm the kernel's frame is larger.
-        const CALLS_THAT_WAIT: usize = if cfg!(arm_vectors) { 3 << 10 } else { 1 << 10 };
-        self.stack_of_message() + CALLS_THAT_WAIT
+        if cfg!(arm_vectors) { self.depth().max(Depth::Medium) } else { self.depth() }
     }
 
     #[inline]

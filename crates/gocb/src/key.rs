@@ -3,7 +3,7 @@
 use crate::{generator::Sizes, kernels::Entries, offset_codebook::State};
 use aes_kernels::{BLOCK_LEN, Block, Forward, Invertible, Keyed};
 use mode::{
-    Buf, Crypt, Direction, HeaderFirst, InOnePass, Job, LastChunk, Mode, OnePass, Seek, StackUse, Whole,
+    Buf, Crypt, Direction, HeaderFirst, InOnePass, Job, LastChunk, Mode, OnePass, Seek, Depth, HasDepth, Whole,
 };
 
 #[derive(Clone)]
@@ -25,10 +25,10 @@ impl<C: Forward, G: Entries> GocbKey<C, G> {
     }
 }
 
-impl<C, G> StackUse for GocbKey<C, G> {
+impl<C, G> HasDepth for GocbKey<C, G> {
     #[inline]
-    fn stack_of_message(&self) -> usize {
-        self.cipher.stack_of_message()
+    fn depth(&self) -> Depth {
+        self.cipher.depth()
     }
 }
 

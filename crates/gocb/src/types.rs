@@ -61,13 +61,13 @@ impl<C: KeySizeUser, G: Entries, N: NonceSizes, T: TagSizes> KeySizeUser for Goc
 }
 
 impl<C: Forward + KeyInit, G: Entries, N: NonceSizes, T: TagSizes> KeyInit for Gocb<C, G, N, T> {
-    mode::key_init!(stack: aes_kernels::stack_of_setup::<C>(), |key| Self::with_cipher(Keyed::new(key)));
+    mode::key_init!(depth: aes_kernels::depth_of_setup::<C>(), |key| Self::with_cipher(Keyed::new(key)));
 }
 
 /// Runs on the cipher's own code, even for AES. [`KeyInit::new`] is faster.
 impl<C: Forward, G: Entries, N: NonceSizes, T: TagSizes> From<C> for Gocb<C, G, N, T> {
     fn from(cipher: C) -> Self {
-        without_residue(aes_kernels::stack_of_own_code::<C>(), || Self::with_cipher(cipher.into()))
+        without_residue(aes_kernels::depth_of_own_code::<C>(), || Self::with_cipher(cipher.into()))
     }
 }
 

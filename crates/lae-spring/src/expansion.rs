@@ -3,21 +3,6 @@
 use blake2::{Blake2b512, Digest};
 use mode::Secret;
 
-/// How far below its caller the filling of a key goes, in an optimised build.
-pub const STACK_OF_FILL: usize = 8 << 10;
-
-/// The same for one message. The drop that clears it must itself fit the README's 16 KiB, and on a thread of 128 KiB
-/// there is little more room beside the two copies of `Lae1` that `new_from_slice(..).unwrap()` makes.
-#[inline]
-pub fn stack_of_message() -> usize {
-    match crate::backend::best() {
-        #[cfg(x86_vectors)]
-        cpu::Backend::Avx2(_) => 8 << 10,
-        _ if cfg!(vectors) => 10 << 10,
-        _ => 14 << 10,
-    }
-}
-
 /// An expanded key, read from its start.
 pub enum Source<'a> {
     /// The user's own, whose length has been checked.
@@ -76,10 +61,10 @@ pub trait Expanded {
 /// The constructors of a public type `$type`, which wraps `$key` in its first field. `$blank` is one with a blank key.
 macro_rules! constructors {
     (impl[$($generics:tt)*] $type:ty, $key:ty, $blank:expr, |$this:ident| $key_of:expr) => {
-        impl mode::StackUse for $key {
+        impl mode::HasDepth for $key {
             #[inline]
-            fn stack_of_message(&self) -> usize {
-                $crate::expansion::stack_of_message()
+            fn depth(&self) -> cpu::Depth {
+                cpu::Depth::Deep
             }
         }
 
@@ -117,7 +102,7 @@ macro_rules! constructors {
 
             fn fill(&mut self, mut source: Source<'_>) {
                 let $this = self;
-                cpu::without_residue($crate::expansion::STACK_OF_FILL, || $key_of.fill(&mut source));
+                cpu::without_residue(cpu::Depth::Deep, || $key_of.fill(&mut source));
             }
 
             #[inline(always)]

@@ -9,7 +9,7 @@ pub use masks::NamedLfsr;
 pub use tweak::Tweak;
 
 use core::{fmt, slice};
-use cpu::{Dit, SecretKey, StackUse, without_residue};
+use cpu::{Dit, SecretKey, Depth, HasDepth, without_residue};
 use zeroize::ZeroizeOnDrop;
 
 /// The paper's bound has a term for guessing the key, which shorter keys would make the weakest.
@@ -82,14 +82,9 @@ pub struct Mem<P, L: NamedLfsr> {
 #[derive(Clone)]
 struct FirstMask<L>(L);
 
-impl<L> FirstMask<L> {
-    /// A jump's buffers, and as much again for a permutation that we do not know.
-    const STACK: usize = (4 << 10) + 16 * size_of::<L>();
-}
-
-impl<L> StackUse for FirstMask<L> {
-    fn stack_of_message(&self) -> usize {
-        Self::STACK
+impl<L> HasDepth for FirstMask<L> {
+    fn depth(&self) -> Depth {
+        Depth::Deep
     }
 }
 
@@ -109,7 +104,7 @@ impl<P: Permutation<Block = L::Block>, L: NamedLfsr> Mem<P, L> {
             return Err(MemError::WrongLength);
         }
 
-        without_residue(FirstMask::<L>::STACK, || {
+        without_residue(Depth::Deep, || {
             let mut block = L::ZERO_BLOCK;
             let (nonce_part, key_part) = block.as_mut().split_at_mut(nonce.len());
             nonce_part.copy_from_slice(nonce);

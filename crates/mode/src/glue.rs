@@ -97,21 +97,21 @@ macro_rules! start_in_pieces {
     };
 }
 
-/// The methods of `KeyInit`, for a set-up that takes `stack` bytes. The default `new_from_slice` would move the key
-/// again after `new` had cleared them.
+/// The methods of `KeyInit`, for a set-up of this `depth`. The default `new_from_slice` would move the key
+/// again after `new` had cleared the stack.
 #[macro_export]
 macro_rules! key_init {
-    (stack: $stack:expr, |$key:ident| $new:expr) => {
+    (depth: $depth:expr, |$key:ident| $new:expr) => {
         #[inline]
         fn new($key: &$crate::aead::Key<Self>) -> Self {
-            $crate::without_residue($stack, || $new)
+            $crate::without_residue($depth, || $new)
         }
 
         #[inline]
         fn new_from_slice(key: &[u8]) -> core::result::Result<Self, $crate::aead::common::InvalidLength> {
             let $key: &$crate::aead::Key<Self> =
                 key.try_into().or(Err($crate::aead::common::InvalidLength))?;
-            $crate::without_residue($stack, || Ok($new))
+            $crate::without_residue($depth, || Ok($new))
         }
     };
 }

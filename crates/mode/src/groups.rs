@@ -105,7 +105,7 @@ fn seal_in_lanes<M: Whole, S: AeadCore>(mode: &M, group: &mut [Packet<'_, S>]) {
     for packet in &mut *group {
         jobs.push(job(packet, Direction::Seal));
     }
-    without_residue(mode.stack_of_batch(), || mode.batch(Direction::Seal, &mut jobs, tags));
+    without_residue(mode.depth_of_batch(), || mode.batch(Direction::Seal, &mut jobs, tags));
     drop(jobs);
     for (packet, tag) in group.iter_mut().zip(tags) {
         packet.tag = truncate(tag);
@@ -124,7 +124,7 @@ fn open_in_lanes<M: Whole, S: AeadCore>(mode: &M, group: &mut [Packet<'_, S>], v
     let mut reached = [Err(Error); GROUP];
     let unverified = WipedOnPanic(&mut jobs);
     // A refusal seals its packet again, so the verdicts too come before the stack is cleared.
-    without_residue(mode.stack_of_batch(), || {
+    without_residue(mode.depth_of_batch(), || {
         mode.batch(Direction::Open, unverified.0, tags);
         for ((job, computed), verdict) in unverified.0.iter_mut().zip(&*tags).zip(&mut reached) {
             *verdict = verdict::judge::<M, S::TagSize>(mode, job, computed);

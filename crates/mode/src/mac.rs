@@ -1,13 +1,11 @@
 //! A mode's tag as a streaming MAC.
 
-use crate::{AsMac, Dit, LastChunk, Secret, StackUse, carry::Carry};
+use crate::{AsMac, Depth, Dit, LastChunk, Secret, HasDepth, carry::Carry};
 
 /// A key, and a message in progress.
 pub struct Mac<M: AsMac> {
     mode: M,
     run: Secret<Run<M>>,
-    /// Of all that this value has absorbed, even before a reset. It decides how much stack a drop clears.
-    longest_piece: usize,
 }
 
 struct Run<M: AsMac> {
@@ -22,7 +20,7 @@ impl<M: AsMac> Mac<M> {
     /// Before any input.
     #[inline]
     pub const fn new(mode: M) -> Self {
-        Self { mode, run: Self::FRESH, longest_piece: 0 }
+        Self { mode, run: Self::FRESH }
     }
 
     /// The key, for building it in place.
@@ -34,7 +32,6 @@ impl<M: AsMac> Mac<M> {
     #[inline]
     pub fn update(&mut self, piece: &[u8]) {
         let _dit = Dit::set();
-        self.longest_piece = self.longest_piece.max(piece.len());
         let mode = &self.mode;
         let Run { state, carry } = &mut *self.run;
         carry.push(piece, |chunks| mode.absorb(state.get_or_insert_with(|| mode.start_mac()), chunks));
@@ -64,10 +61,10 @@ impl<M: AsMac> Mac<M> {
     }
 }
 
-impl<M: AsMac> StackUse for Mac<M> {
+impl<M: AsMac> HasDepth for Mac<M> {
     #[inline]
-    fn stack_of_message(&self) -> usize {
-        self.mode.stack_of_mac(self.longest_piece)
+    fn depth(&self) -> Depth {
+        self.mode.depth_of_mac()
     }
 }
 
@@ -86,7 +83,7 @@ impl<M: AsMac> Clone for Run<M> {
 impl<M: AsMac + Clone> Clone for Mac<M> {
     #[inline]
     fn clone(&self) -> Self {
-        Self { mode: self.mode.clone(), run: self.run.clone(), longest_piece: 0 }
+        Self { mode: self.mode.clone(), run: self.run.clone() }
     }
 
     #[inline]

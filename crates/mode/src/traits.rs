@@ -3,7 +3,7 @@
 //! These traits are implemented on a scheme's private key type, never on its public one. Users can name that
 //! type through `Start::Mode`, so it must have no constructor outside its crate: [`Crypt::open`] does not verify.
 
-use crate::{Buf, Chunk, LastChunk, StackUse};
+use crate::{Buf, Chunk, Depth, LastChunk, HasDepth};
 
 /// Seals the public traits: the families do not export it.
 pub trait Sealed {}
@@ -45,7 +45,7 @@ pub trait Mode {
 }
 
 /// A mode that takes a whole message in one call, and so can keep its state in registers.
-pub trait Whole: Mode + StackUse {
+pub trait Whole: Mode + HasDepth {
     /// The fewest packets for which [`batch`](Self::batch) beats a loop.
     const FEWEST_PACKETS: usize = 4;
     /// The bytes after which a group of packets is closed. A mode that reads them twice wants them still in the cache.
@@ -68,10 +68,10 @@ pub trait Whole: Mode + StackUse {
         false
     }
 
-    /// How far below its caller [`batch`](Self::batch) goes, in an optimised build. That much is cleared after each.
+    /// What is cleared after each [`batch`](Self::batch).
     #[inline]
-    fn stack_of_batch(&self) -> usize {
-        self.stack_of_message()
+    fn depth_of_batch(&self) -> Depth {
+        self.depth()
     }
 
     /// Seals or opens up to [`GROUP`](crate::GROUP) jobs, and writes a tag for each.
@@ -158,15 +158,14 @@ pub trait Authenticate: Mode {
 }
 
 /// A mode whose tag serves as a MAC.
-pub trait AsMac: Authenticate + StackUse {
+pub trait AsMac: Authenticate + HasDepth {
     /// The state under an all-zero nonce and no header.
     fn start_mac(&self) -> Self::State<'static>;
 
-    /// How far below its caller the MAC goes, if no piece is longer than this. Its drop clears that much, and a MAC that
-    /// is cloned for each message pays for it each time.
+    /// What the MAC's drop clears. One that is cloned for each message pays for it each time.
     #[inline]
-    fn stack_of_mac(&self, _longest_piece: usize) -> usize {
-        self.stack_of_message()
+    fn depth_of_mac(&self) -> Depth {
+        self.depth()
     }
 }
 

@@ -13,7 +13,7 @@ use masking::{
     Lfsr1024x64,
     hazmat::{InvertiblePermutation, Permutation},
 };
-use mode::{Direction, Dit, SecretKey, StackUse};
+use mode::{Direction, Dit, SecretKey, Depth, HasDepth};
 
 /// `ROUNDS` rounds of BLAKE2b, from 1 to 12, without message words or constants, on sixteen little-endian words.
 ///
@@ -91,7 +91,7 @@ where
 {
     /// Derives the first mask.
     pub fn new(key: &[u8; 32], nonce: &[u8; 16]) -> Self {
-        mode::without_residue(STACK, || {
+        mode::without_residue(Depth::Medium, || {
             let key = Key::new(key, ROUNDS, TAG_LEN);
             Self(SecretKey::new(KeyAndMask { first_mask: key.first_mask(nonce), key }))
         })
@@ -118,18 +118,15 @@ where
     }
 }
 
-/// How far below its caller a call goes, with its jump.
-const STACK: usize = 4 << 10;
-
 #[derive(Clone)]
 struct KeyAndMask {
     key: Key,
     first_mask: Lfsr1024x64,
 }
 
-impl StackUse for KeyAndMask {
-    fn stack_of_message(&self) -> usize {
-        STACK
+impl HasDepth for KeyAndMask {
+    fn depth(&self) -> Depth {
+        Depth::Medium
     }
 }
 

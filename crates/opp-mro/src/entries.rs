@@ -8,7 +8,7 @@ use crate::plain::{
     blocks::Lengths,
     mem::{self, RunOf},
 };
-use mode::{Buf, Direction, Job, StackUse};
+use mode::{Buf, Direction, Job, Depth, HasDepth};
 
 /// How a sponge's tag then encrypts.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,7 +28,7 @@ pub enum Scheme {
 }
 
 /// All that needs only P's forward direction.
-pub trait Entries: Keyed + StackUse + Sized {
+pub trait Entries: Keyed + HasDepth + Sized {
     /// Whether [`batch`](Self::batch) may be called.
     fn gains_from_batch(&self) -> bool {
         false
@@ -38,8 +38,8 @@ pub trait Entries: Keyed + StackUse + Sized {
         unreachable!("this instance has no batch");
     }
 
-    fn stack_of_batch(&self, _: Scheme) -> usize {
-        self.stack_of_message()
+    fn depth_of_batch(&self) -> Depth {
+        self.depth()
     }
 
     #[inline(never)]

@@ -16,16 +16,9 @@ use crate::{
     key::{Key, Tag},
     plain::{self, blocks::Lengths, mem::RunOf},
 };
-use cpu::{Backend, StackUse};
+use cpu::{Backend, Depth, HasDepth};
 use masking::Lfsr1024x64;
 use mode::{Buf, Direction, Job};
-
-/// How far below its caller one message goes, with the strides of sixteen lanes.
-const WIDEST_STACK: usize = 12 << 10;
-/// How far it goes with their queue of calls alone, or on any narrower back end.
-const QUEUE_STACK: usize = 8 << 10;
-/// How far it goes on a small device.
-const SMALL_DEVICE_STACK: usize = 2560;
 
 /// Evaluates `wide` in a kernel, with `lanes` bound to the back end's token and the constant `N` to its number of
 /// lanes. The portable back end evaluates `plain`.
@@ -60,13 +53,6 @@ impl Key {
         return matches!(self.backend, Backend::Avx512(_));
         #[cfg(not(x86_vectors))]
         false
-    }
-
-    /// How far below its caller the hash of up to `len` bytes goes. Under a stride it needs only the queue of calls.
-    #[inline]
-    pub(crate) fn stack_of_hash(&self, len: usize) -> usize {
-        const WIDEST_STRIDE: usize = 16 * BLOCK_LEN;
-        if self.has_sixteen_lanes() && len < WIDEST_STRIDE { QUEUE_STACK } else { self.stack_of_message() }
     }
 
     /// The rest of MRSEnc or MRSDec, for the last packet of a batch.
@@ -112,14 +98,10 @@ impl Key {
 }
 
 /// Masks are as good as the key here, since P has an inverse.
-impl StackUse for Key {
+impl HasDepth for Key {
     #[inline]
-    fn stack_of_message(&self) -> usize {
-        match self.has_sixteen_lanes() {
-            _ if cfg!(small_device) => SMALL_DEVICE_STACK,
-            true => WIDEST_STACK,
-            false => QUEUE_STACK,
-        }
+    fn depth(&self) -> Depth {
+        if self.has_sixteen_lanes() { Depth::Deep } else { Depth::Medium }
     }
 }
 
@@ -141,11 +123,8 @@ impl Entries for Key {
     }
 
     #[inline]
-    fn stack_of_batch(&self, scheme: Scheme) -> usize {
-        match (scheme, self.has_sixteen_lanes()) {
-            (Scheme::Opp | Scheme::Mro, false) => 12 << 10,
-            _ => 20 << 10,
-        }
+    fn depth_of_batch(&self) -> Depth {
+        Depth::Deepest
     }
 
     #[inline(never)]

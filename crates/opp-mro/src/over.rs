@@ -10,13 +10,13 @@ use aead::{
     array::{Array, ArraySize, typenum::Unsigned},
 };
 use masking::hazmat::{AnyLfsr, Checked, InvertiblePermutation, NamedLfsr, Permutation};
-use mode::{Chunk, SecretKey, StackUse};
+use mode::{Chunk, SecretKey, Depth, HasDepth};
 
 /// A permutation of b bytes, and all else that makes a mode of it. **Nobody has analysed an instance of your own**, and
 /// one key serves one mode and one instance.
 ///
 /// The permutation must take constant time. One without round constants has invariant sets, which the masks must avoid:
-/// see [`Permutation`]. A drop clears 4 KiB and 16 blocks of stack, so one that goes deeper must clear its own.
+/// see [`Permutation`]. A drop clears at least 14 KiB of stack, so one that goes deeper must clear its own.
 ///
 /// ```
 /// use opp_mro::aead::{Aead, KeyInit, consts::{U16, U32}};
@@ -133,9 +133,6 @@ pub struct InstanceKey<I: Instance> {
 }
 
 impl<I: Instance> InstanceKey<I> {
-    /// Our own blocks and masks, and as much again for a permutation that we do not know.
-    const STACK: usize = (4 << 10) + 16 * I::Block::LEN;
-
     fn new(key: &Array<u8, I::KeySize>) -> Self {
         Self { permutation: I::default(), key: key.clone() }
     }
@@ -147,9 +144,9 @@ impl<I: Instance> Clone for InstanceKey<I> {
     }
 }
 
-impl<I: Instance> StackUse for InstanceKey<I> {
-    fn stack_of_message(&self) -> usize {
-        Self::STACK
+impl<I: Instance> HasDepth for InstanceKey<I> {
+    fn depth(&self) -> Depth {
+        Depth::Deep
     }
 }
 
@@ -202,7 +199,7 @@ macro_rules! mode_over {
         impl<I: Instance $(+ $inverse)?> $name<I> {
             /// Over an LFSR of your own, given the proof that it passed the check.
             pub fn with_lfsr(key: &Key<Self>, _lfsr: Checked<I::Lfsr>) -> Self {
-                mode::without_residue(InstanceKey::<I>::STACK, || Self::with_key(key))
+                mode::without_residue(Depth::Deep, || Self::with_key(key))
             }
 
             fn with_key(key: &Key<Self>) -> Self {
@@ -213,7 +210,7 @@ macro_rules! mode_over {
 
         impl<I: Instance $(+ $inverse)?> Clone for $name<I> {
             fn clone(&self) -> Self {
-                mode::without_residue(InstanceKey::<I>::STACK, || Self(self.0.clone()))
+                mode::without_residue(Depth::Deep, || Self(self.0.clone()))
             }
         }
 
@@ -222,7 +219,7 @@ macro_rules! mode_over {
         }
 
         impl<I: Instance<Lfsr: NamedLfsr> $(+ $inverse)?> KeyInit for $name<I> {
-            mode::key_init!(stack: InstanceKey::<I>::STACK, |key| Self::with_key(key));
+            mode::key_init!(depth: Depth::Deep, |key| Self::with_key(key));
         }
 
         impl<I: Instance $(+ $inverse)?> AeadCore for $name<I> {

@@ -11,10 +11,6 @@ use aead::{
 use core::marker::PhantomData;
 use mode::{Mac, SecretKey};
 
-/// How far below its caller the set-up of a key goes. A MAC is moved with its message's state.
-const STACK_OF_SETUP: usize = 512;
-const STACK_OF_MAC_SETUP: usize = 2 << 10;
-
 /// A round count as a type, for the bound `Rounds<ROUNDS>: RoundCount`.
 #[derive(Clone, Copy, Debug)]
 pub struct Rounds<const ROUNDS: usize>;
@@ -43,7 +39,7 @@ macro_rules! keyed {
         $(#[$alias_doc:meta])*
         impl[$($generics:tt)*] $type:ty,
         named $name:ident, $four:ident, $six:ident,
-        clears $stack:ident, new |$key:ident| $new:expr
+        new |$key:ident| $new:expr
     ) => {
         #[doc = concat!("[`", stringify!($name), "`] with four rounds, and a key of 32 bytes.\n\n")]
         $(#[$alias_doc])*
@@ -57,7 +53,7 @@ macro_rules! keyed {
         }
 
         impl<$($generics)*> KeyInit for $type where Rounds<ROUNDS>: RoundCount {
-            mode::key_init!(stack: $stack, |$key| $new);
+            mode::key_init!(depth: mode::Depth::Shallow, |$key| $new);
         }
 
         mode::opaque!(impl[$($generics)*] $type, named stringify!($name); where Rounds<ROUNDS>: RoundCount);
@@ -97,7 +93,7 @@ keyed! {
     /// messages. The [crate's page](crate) has an example.
     impl[const ROUNDS: usize, T: OppTagSizes] Opp<ROUNDS, T>,
     named Opp, Opp4, Opp6,
-    clears STACK_OF_SETUP, new |key| Self(SecretKey::new(Key::new(&key.0, ROUNDS, T::USIZE).into()), PhantomData)
+    new |key| Self(SecretKey::new(Key::new(&key.0, ROUNDS, T::USIZE).into()), PhantomData)
 }
 cipher!(impl[const ROUNDS: usize, T: OppTagSizes] Opp<ROUNDS, T> as OppKey<Key>, tag T);
 
@@ -115,7 +111,7 @@ macro_rules! two_pass_cipher {
             /// equal. The [crate's page](crate) has an example.
             impl[const ROUNDS: usize] $name<ROUNDS>,
             named $name, $four, $six,
-            clears STACK_OF_SETUP, new |key| Self(SecretKey::new(Key::new(&key.0, ROUNDS, TAG_LEN).into()))
+            new |key| Self(SecretKey::new(Key::new(&key.0, ROUNDS, TAG_LEN).into()))
         }
         cipher!(impl[const ROUNDS: usize] $name<ROUNDS> as $mode, tag U32);
     };
@@ -147,7 +143,7 @@ macro_rules! mac {
             /// example.
             impl[const ROUNDS: usize] $name<ROUNDS>,
             named $name, $four, $six,
-            clears STACK_OF_MAC_SETUP, new |key| Self(SecretKey::new(Mac::new(Key::new(&key.0, ROUNDS, TAG_LEN).into())))
+            new |key| Self(SecretKey::new(Mac::new(Key::new(&key.0, ROUNDS, TAG_LEN).into())))
         }
         mode::mac_traits!(impl[const ROUNDS: usize] $name<ROUNDS>, output U32 where Rounds<ROUNDS>: RoundCount);
     };

@@ -8,7 +8,7 @@ use aes_kernels::{BLOCK_LEN, Block, Engine, Forward, Invertible, Keyed};
 use core::marker::PhantomData;
 use masking::Field;
 use mode::{
-    Buf, Crypt, Direction, HeaderFirst, InOnePass, Job, LastChunk, Mode, OnePass, Secret, Seek, StackUse,
+    Buf, Crypt, Direction, HeaderFirst, InOnePass, Job, LastChunk, Mode, OnePass, Secret, Seek, Depth, HasDepth,
     Whole,
 };
 use pauth::{FIRST_STRING, MAX_LEN, Run};
@@ -64,7 +64,7 @@ impl<C: Forward, F: Field> PaeadKey<C, F> {
 
     /// The tag that [`open_forward`](Self::open_forward) would return. It decrypts into scratch space.
     pub(crate) fn tag_forward(&self, job: &Job<'_>) -> [u8; 16] {
-        mode::without_residue(self.stack_of_message() + SCRATCH_LEN, || self.tag_through_scratch(job))
+        mode::without_residue(self.depth().max(Depth::Medium), || self.tag_through_scratch(job))
     }
 
     fn tag_through_scratch(&self, job: &Job<'_>) -> [u8; 16] {
@@ -102,10 +102,10 @@ impl<C: Forward, F: Field> PaeadKey<C, F> {
     }
 }
 
-impl<C, F: Field> StackUse for PaeadKey<C, F> {
+impl<C, F: Field> HasDepth for PaeadKey<C, F> {
     #[inline]
-    fn stack_of_message(&self) -> usize {
-        self.cipher.stack_with_powers::<F>()
+    fn depth(&self) -> Depth {
+        self.cipher.depth_with_powers::<F>()
     }
 }
 

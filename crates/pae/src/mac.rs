@@ -4,7 +4,7 @@ use aead::consts::U16;
 use aes_kernels::{BLOCK_LEN, Block, Forward, Keyed};
 use core::marker::PhantomData;
 use masking::{Field, Type0};
-use mode::{AsMac, Authenticate, Mac, Mode, SecretKey, StackUse};
+use mode::{AsMac, Authenticate, Mac, Mode, SecretKey, Depth, HasDepth};
 use pauth::{MAX_LEN, Run, Seed, kernels};
 
 /// A parallel MAC over any block cipher with 16-byte blocks, for up to 2^50 bytes. It needs a key of its own.
@@ -35,10 +35,10 @@ pauth::constructors!(impl[C, F] Pauth<C, F>);
 mode::mac_traits!(impl[C: Forward, F: Field] Pauth<C, F>, output U16);
 mode::opaque!(impl[C: Forward, F: Field] Pauth<C, F>, named "Pauth", wraps C);
 
-impl<C, F: Field> StackUse for PauthKey<C, F> {
+impl<C, F: Field> HasDepth for PauthKey<C, F> {
     #[inline]
-    fn stack_of_message(&self) -> usize {
-        self.cipher.stack_with_powers::<F>()
+    fn depth(&self) -> Depth {
+        self.cipher.depth_with_powers::<F>()
     }
 }
 
@@ -56,9 +56,8 @@ impl<C: Forward, F: Field> AsMac for PauthKey<C, F> {
 
     /// `digest`'s methods take a MAC by value, and their copies of so large a one push the kernels further down.
     #[inline]
-    fn stack_of_mac(&self, _: usize) -> usize {
-        const COPIES: usize = 2;
-        self.stack_of_message() + COPIES * size_of::<Keyed<C>>()
+    fn depth_of_mac(&self) -> Depth {
+        self.depth().max(Depth::Medium)
     }
 }
 

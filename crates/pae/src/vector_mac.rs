@@ -3,7 +3,7 @@
 use crate::{Aes128Pauth, Aes192Pauth, Aes256Pauth};
 use aead::{Error, Key, KeyInit, KeySizeUser, Result};
 use digest::{FixedOutput, MacMarker, Output, OutputSizeUser};
-use mode::{Dit, Secret, SecretKey, StackUse, without_residue};
+use mode::{Dit, Secret, SecretKey, Depth, HasDepth, without_residue};
 use pauth::MAX_STRINGS;
 
 /// A MAC of up to 254 strings, over a MAC `M` that is a pseudorandom function, as PAuth, HMAC and CMAC are. It needs a
@@ -43,16 +43,10 @@ struct Strings<M: OutputSizeUser> {
     count: u8,
 }
 
-/// The stack that our own frames take. `M` is moved through them, and clears its own below them.
-const fn stack_of_moves<M>() -> usize {
-    const COPIES: usize = 5;
-    const FRAMES: usize = 512;
-    COPIES * size_of::<M>() + FRAMES
-}
-
-impl<M: OutputSizeUser> StackUse for Strings<M> {
-    fn stack_of_message(&self) -> usize {
-        stack_of_moves::<M>()
+/// `M` is moved through our frames, and clears its own below them.
+impl<M: OutputSizeUser> HasDepth for Strings<M> {
+    fn depth(&self) -> Depth {
+        Depth::Deep
     }
 }
 
@@ -134,7 +128,7 @@ impl<M: MacMarker + FixedOutput + Clone> VectorMac<M> {
 /// Takes over a keyed MAC, which should have had no input.
 impl<M: MacMarker + FixedOutput + Clone> From<M> for VectorMac<M> {
     fn from(mac: M) -> Self {
-        without_residue(stack_of_moves::<M>(), || Self::over(&mac))
+        without_residue(Depth::Deep, || Self::over(&mac))
     }
 }
 
@@ -144,11 +138,11 @@ impl<M: MacMarker + FixedOutput + Clone + KeySizeUser> KeySizeUser for VectorMac
 
 impl<M: MacMarker + FixedOutput + Clone + KeyInit> KeyInit for VectorMac<M> {
     fn new(key: &Key<Self>) -> Self {
-        without_residue(stack_of_moves::<M>(), || Self::over(&M::new(key)))
+        without_residue(Depth::Deep, || Self::over(&M::new(key)))
     }
 
     fn new_from_slice(key: &[u8]) -> core::result::Result<Self, digest::InvalidLength> {
-        without_residue(stack_of_moves::<M>(), || {
+        without_residue(Depth::Deep, || {
             M::new_from_slice(key).as_ref().map(Self::over).map_err(|&error| error)
         })
     }

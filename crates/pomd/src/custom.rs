@@ -92,7 +92,7 @@ impl<F: Compression> Entries for Custom<F> {
 
 impl<F: Compression, N: NonceSizes<F::Size>, T: TagSizes<F::Size>> From<F> for Pomd<Custom<F>, N, T> {
     fn from(function: F) -> Self {
-        cpu::without_residue(Self::STACK_OF_SETUP, || Self::with_function(Custom(function)))
+        cpu::without_residue(cpu::Depth::Medium, || Self::with_function(Custom(function)))
     }
 }
 

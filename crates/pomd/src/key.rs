@@ -5,10 +5,7 @@ use crate::{
     header::Header,
     kernels::Entries,
 };
-use mode::{Begin, Buf, Crypt, Direction, Job, LastChunk, Mode, OnePass, StackUse, Whole};
-
-/// How far below its caller one message goes.
-const STACK_OF_MESSAGE: usize = if cfg!(small_device) { 2 << 10 } else { 4 << 10 };
+use mode::{Begin, Buf, Crypt, Direction, Job, LastChunk, Mode, OnePass, Depth, HasDepth, Whole};
 
 #[derive(Clone)]
 pub struct PomdKey<F: Entries> {
@@ -17,19 +14,16 @@ pub struct PomdKey<F: Entries> {
 }
 
 impl<F: Entries> PomdKey<F> {
-    /// The table of masks is moved twice on its way out.
-    pub(crate) const STACK_OF_SETUP: usize = 2 * size_of::<Self>() + (1 << 10);
-
     #[inline(always)]
     pub(crate) fn new(function: F, tag_len: usize) -> Self {
         Self { constants: function.constants(tag_len), function }
     }
 }
 
-impl<F: Entries> StackUse for PomdKey<F> {
+impl<F: Entries> HasDepth for PomdKey<F> {
     #[inline]
-    fn stack_of_message(&self) -> usize {
-        STACK_OF_MESSAGE
+    fn depth(&self) -> Depth {
+        Depth::Medium
     }
 }
 
@@ -67,10 +61,9 @@ impl<F: Entries> Whole for PomdKey<F> {
         self.function.gains_from_batch()
     }
 
-    /// Every packet's state, and the lanes' schedule, grow with the block.
     #[inline]
-    fn stack_of_batch(&self) -> usize {
-        if size_of::<F::Bytes>() == 32 { 12 << 10 } else { 20 << 10 }
+    fn depth_of_batch(&self) -> Depth {
+        Depth::Deepest
     }
 
     #[inline]

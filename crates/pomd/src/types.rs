@@ -26,8 +26,6 @@ pub type PomdSha256 = Pomd<sha2::Sha256, U24, U32>;
 pub type PomdSha512 = Pomd<sha2::Sha512, U32, U32>;
 
 impl<H: Hash, N: NonceSizes<H::Size>, T: TagSizes<H::Size>> Pomd<H, N, T> {
-    pub(crate) const STACK_OF_SETUP: usize = PomdKey::<H::Function>::STACK_OF_SETUP;
-
     pub(crate) fn with_function(function: H::Function) -> Self {
         Self(SecretKey::new(PomdKey::new(function, T::USIZE)), PhantomData)
     }
@@ -46,7 +44,7 @@ impl<H: Hash<Function: KeySizeUser>, N: NonceSizes<H::Size>, T: TagSizes<H::Size
 }
 
 impl<H: Hash<Function: KeyInit>, N: NonceSizes<H::Size>, T: TagSizes<H::Size>> KeyInit for Pomd<H, N, T> {
-    mode::key_init!(stack: Self::STACK_OF_SETUP, |key| Self::with_function(KeyInit::new(key)));
+    mode::key_init!(depth: mode::Depth::Medium, |key| Self::with_function(KeyInit::new(key)));
 }
 
 impl<H: Hash, N: NonceSizes<H::Size>, T: TagSizes<H::Size>> AeadCore for Pomd<H, N, T> {

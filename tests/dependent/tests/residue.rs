@@ -1,4 +1,4 @@
-//! What a release build leaves on the stack and in the vector registers. Run it with `--release`.
+//! What a build leaves on the stack and in the vector registers. `scripts/profiles residue` runs it under each profile.
 //!
 //! The same calls are made under two keys. Whatever then differs depends on the key, and must be one of the outputs.
 //! So the scan need not know what a secret looks like, and finds masks and derived keys as it finds the key itself.
@@ -16,13 +16,13 @@ const PIECE: usize = 4;
 /// Where the calls leave a secret, if they do.
 fn residue(subject: &Subject, setup: Setup, way: usize, len: usize) -> Vec<String> {
     let depth =
-        if subject.name.starts_with("Lae") || subject.name == "Spring" { 256 << 10 } else { 48 << 10 };
+        if subject.name.starts_with("Lae") || subject.name == "Spring" { 1 << 20 } else { 128 << 10 };
     let mut key = vec![0; KEY_LEN];
     let mut cases = [Case::new(way, vec![0; len])];
     // The first run only leaves the allocator and the registers as the others will find them.
     let [_, (ours, outputs), (others, _)] = [1, 2, 3].map(|seed| {
         key.copy_from_slice(&scrambled(KEY_LEN, seed));
-        cpu::without_residue(0, || ());
+        cpu::without_residue(cpu::Depth::Shallow, || ());
         let remains = remains_of(depth, || (subject.run)(&key, setup, &mut cases));
         ([remains.stack, remains.registers], [&cases[0].sealed[..], &cases[0].tags].concat())
     });
@@ -59,13 +59,10 @@ fn residue(subject: &Subject, setup: Setup, way: usize, len: usize) -> Vec<Strin
 #[test]
 fn nothing_that_depends_on_the_key_stays_after_its_drop() {
     let longest = if dependent::is_quick() { 4500 } else { 20_000 };
-    // A MAC's longer piece is then one byte short of MRO's widest stride, where its drop starts to clear more.
-    let just_short = 3070;
     let runs = [
         (Setup::FromSlice, 1),
         (Setup::New, 100),
         (Setup::New, 1400),
-        (Setup::New, just_short),
         (Setup::New, longest),
     ];
     let mut found = Vec::new();

@@ -20,8 +20,8 @@ macro_rules! batch_of {
         }
 
         #[inline]
-        fn stack_of_batch(&self) -> usize {
-            self.0.stack_of_batch($scheme)
+        fn depth_of_batch(&self) -> mode::Depth {
+            self.0.depth_of_batch()
         }
 
         #[inline]

@@ -11,7 +11,7 @@ use crate::{
 };
 use masking::definitions::AnyLfsr;
 use mode::{
-    AsMac, Authenticate, Buf, Chunk, Direction, HeaderFirst, InTwoPasses, Job, Mode, Seek, StackUse, TwoPass,
+    AsMac, Authenticate, Buf, Chunk, Direction, HeaderFirst, InTwoPasses, Job, Mode, Seek, Depth, HasDepth, TwoPass,
     Whole,
 };
 
@@ -34,10 +34,10 @@ pub struct Staged<B, M> {
     lengths: Lengths,
 }
 
-impl<K: StackUse> StackUse for MroKey<K> {
+impl<K: HasDepth> HasDepth for MroKey<K> {
     #[inline]
-    fn stack_of_message(&self) -> usize {
-        self.0.stack_of_message()
+    fn depth(&self) -> Depth {
+        self.0.depth()
     }
 }
 
@@ -115,11 +115,6 @@ impl<K: Entries> Authenticate for MroKey<K> {
 impl AsMac for MroKey<Key> {
     fn start_mac(&self) -> Self::State<'static> {
         self.start_with_header(&[0; NONCE_LEN], &[])
-    }
-
-    #[inline]
-    fn stack_of_mac(&self, longest_piece: usize) -> usize {
-        self.0.stack_of_hash(longest_piece)
     }
 }
 

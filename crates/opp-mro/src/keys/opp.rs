@@ -7,7 +7,7 @@ use crate::{
 };
 use masking::definitions::AnyLfsr;
 use mode::{
-    Buf, Chunk, Crypt, Direction, HeaderFirst, InOnePass, Job, LastChunk, Mode, OnePass, Seek, StackUse,
+    Buf, Chunk, Crypt, Direction, HeaderFirst, InOnePass, Job, LastChunk, Mode, OnePass, Seek, Depth, HasDepth,
     Whole,
 };
 
@@ -28,10 +28,10 @@ pub struct Staged<B, M> {
     message: Run<B, M>,
 }
 
-impl<K: StackUse> StackUse for OppKey<K> {
+impl<K: HasDepth> HasDepth for OppKey<K> {
     #[inline]
-    fn stack_of_message(&self) -> usize {
-        self.0.stack_of_message()
+    fn depth(&self) -> Depth {
+        self.0.depth()
     }
 }
 

@@ -7,7 +7,7 @@ use crate::{
     plain::blocks::Lengths,
 };
 use mode::{
-    AsMac, Authenticate, Buf, Crypt, Direction, HeaderFirst, Job, Mode, Secret, StackUse, TwoPass, Whole,
+    AsMac, Authenticate, Buf, Crypt, Direction, HeaderFirst, Job, Mode, Secret, Depth, HasDepth, TwoPass, Whole,
 };
 
 pub type MrsKey<K> = SpongeKey<K, false>;
@@ -40,10 +40,10 @@ impl<K: Entries, const HAS_COUNTER: bool> SpongeKey<K, HAS_COUNTER> {
     }
 }
 
-impl<K: StackUse, const HAS_COUNTER: bool> StackUse for SpongeKey<K, HAS_COUNTER> {
+impl<K: HasDepth, const HAS_COUNTER: bool> HasDepth for SpongeKey<K, HAS_COUNTER> {
     #[inline]
-    fn stack_of_message(&self) -> usize {
-        self.0.stack_of_message()
+    fn depth(&self) -> Depth {
+        self.0.depth()
     }
 }
 
@@ -115,9 +115,8 @@ impl AsMac for MrsKey<Key> {
 
     /// The sponge has one block in flight, however long the piece.
     #[inline]
-    fn stack_of_mac(&self, _: usize) -> usize {
-        const ONE_BLOCK_STACK: usize = 4 << 10;
-        self.stack_of_message().min(ONE_BLOCK_STACK)
+    fn depth_of_mac(&self) -> Depth {
+        Depth::Shallow
     }
 }
 

@@ -1,0 +1,56 @@
+//! How much stack is cleared: the one table. `scripts/profiles residue` checks that its last quarter is to spare.
+
+use core::mem::MaybeUninit;
+
+const KIB: usize = 1 << 10;
+
+/// How far below its caller a call leaves secrets on the stack.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Depth {
+    /// A few blocks at a time, or AES in registers.
+    Shallow,
+    /// A mode's state in lanes or in a window, which the registers cannot hold.
+    Medium,
+    /// The widest lanes, keys within keys, and code that is not ours.
+    Deep,
+    /// A batch in lanes.
+    Deepest,
+}
+
+/// The bytes for this build, from a row of the table.
+const fn column([release, small_device, debug]: [usize; 3]) -> usize {
+    match (cfg!(small_device), cfg!(debug_assertions)) {
+        (true, _) => small_device,
+        // The generic shells are compiled in the user's crate, where nothing is then inlined or moved in place.
+        (false, true) => debug,
+        (false, false) => release,
+    }
+}
+
+impl Depth {
+    /// Zeroes that much below the caller's frame. A constant makes this one call.
+    #[inline(always)]
+    pub(crate) fn clear(self) {
+        match self {
+            Self::Shallow => clear_frame::<{ column([4 * KIB, 5 * KIB / 2, 24 * KIB]) }>(),
+            Self::Medium => clear_frame::<{ column([10 * KIB, 5 * KIB / 2, 48 * KIB]) }>(),
+            Self::Deep => clear_frame::<{ column([16 * KIB, 14 * KIB, 48 * KIB]) }>(),
+            Self::Deepest => clear_frame::<{ column([26 * KIB, 14 * KIB, 48 * KIB]) }>(),
+        }
+    }
+}
+
+/// `zeroize_stack` does this with one `memset`. Past 2 KiB, glibc's takes a string instruction, whose start alone costs a
+/// Zen 3 as long as a packet does, and which is then quicker than plain stores. So a short frame goes in pieces.
+#[inline(never)]
+fn clear_frame<const BYTES: usize>() {
+    let piece_len = if BYTES <= 4 * KIB { 2 * KIB } else { BYTES };
+    let mut frame = [MaybeUninit::<u8>::uninit(); BYTES];
+    // The stack grows down, so the deepest bytes come first.
+    #[cfg(feature = "headroom")]
+    let frame = &mut frame[BYTES / 4..];
+    for piece in frame.chunks_mut(piece_len) {
+        piece.fill(MaybeUninit::new(0));
+        zeroize::optimization_barrier(piece);
+    }
+}
