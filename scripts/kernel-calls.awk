@@ -9,7 +9,7 @@ BEGIN {
     # Marked #[cold], which the disassembly does not show. It runs once for each piece of a header.
     COLD = "^pomd::header::Header::gather$"
     # These finish the last packet of a batch of sponges, in kernels of their own.
-    COLD = COLD "|^(<opp_mro::key::Key as opp_mro::entries::Entries>|opp_mro::kernels::.*)::(mrs_absorb|finish_duplex)$"
+    COLD = COLD "|^(<opp_mro::key::Key as opp_mro::entries::Entries>|opp_mro::entries::blake2b::.*)::(mrs_absorb|finish_duplex)$"
     MEMORY = "^mem(cpy|move|set)"
     INTRINSIC = "core_arch::"
     DETECTION = "xgetbv|cpuid"

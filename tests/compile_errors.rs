@@ -40,6 +40,7 @@ const CASES: &[(&str, &str)] = &[
     ("(m: Message<Mro4>) { m.encryptor(); }", "reads the message twice"),
     ("(c: Lae2) { c.start_in_pieces(&Default::default()); }", "`start_in_pieces`"),
     ("(c: PomdSha256) { c.start_in_pieces(&Default::default()); }", "`start_in_pieces`"),
+    ("(_: masked_aead::chunked::Keyring<masked_aead::chunked::ChunkedAes256Ocb3>) {}", "name the AEAD here"),
     // Parts.
     ("(c: masked_aead::chunked::ChunkedMro6) { c.begin_parts(&[]); }", ""),
     (

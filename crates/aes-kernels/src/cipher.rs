@@ -91,6 +91,14 @@ pub trait Cipher: Copy {
 }
 
 /// A mask for each block in turn. It should be small, since the loops move it about.
+///
+/// A loop calls the methods in this order. An input that is shorter than a stride starts at the third step.
+///
+/// 1. [`vector`](Self::vector), until [`is_aligned`](Self::is_aligned).
+/// 2. [`window`](Self::window) once. Then for each stride [`seed`](Self::seed), [`stride`](Self::stride), and
+///    [`again`](Self::again) if the masks are also needed after the cipher. A seed may be made a stride early.
+/// 3. [`whole_vector`](Self::whole_vector) a few times, if [`has_whole_vector`](Self::has_whole_vector).
+/// 4. `vector` for what is left, and [`finish`](Self::finish).
 pub trait Masks<C: Cipher>: Sized {
     /// What it keeps from one stride to the next, and has no other use for.
     type Window;

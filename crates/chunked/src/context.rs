@@ -18,7 +18,10 @@ impl<'a> Context<'a> {
     /// The caller's own. It cannot be a wrapped key's, so no message passes for a key, nor a key for a message.
     pub fn new(bytes: &'a [u8]) -> Result<Self, Error> {
         // A context may be secret, so the comparison shows only its verdict.
-        if bytes.first_chunk::<24>().is_some_and(|start| verify::<U24>(WRAPPED_KEY_PREFIX, start.into()).is_ok()) {
+        if bytes
+            .first_chunk::<24>()
+            .is_some_and(|start| verify::<U24>(WRAPPED_KEY_PREFIX, start.into()).is_ok())
+        {
             return Err(Error::ReservedContext);
         }
         Ok(Self { prefix: &[], bytes })

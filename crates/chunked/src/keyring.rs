@@ -1,9 +1,6 @@
 //! Records that name their key: `docs/spec/chunked.md`, "Rings".
 
-use crate::{
-    Chunked, Error, Suite,
-    context::Context,
-};
+use crate::{Chunked, Error, Suite, context::Context};
 use aead::{Key, KeyInit, Payload};
 use alloc::{boxed::Box, collections::BTreeMap, vec::Vec};
 use core::fmt;

@@ -9,7 +9,7 @@ use crate::{
 };
 use aead::{Key, Nonce, consts::U32};
 use hkdf::Hkdf;
-use mode::{Secret, SecretKey, Depth, HasDepth, without_residue};
+use mode::{Depth, HasDepth, Secret, SecretKey, without_residue};
 use sha2::Sha512;
 
 const INFO_PREFIX: &[u8] = b"c2sp.org/chunked-encryption@v1+";

@@ -1,11 +1,11 @@
 //! The key, and what it offers to `mode`.
 
-use crate::{kernels, synthetic::Variant};
+use crate::{entries, synthetic::Variant};
 use aes_kernels::{BLOCK_LEN, Block, Forward, Keyed};
 use core::marker::PhantomData;
 use masking::Field;
 use mode::{
-    Authenticate, Buf, Direction, HeaderFirst, InTwoPasses, Job, Mode, Seek, Depth, HasDepth, TwoPass, Whole,
+    Authenticate, Buf, Depth, Direction, HasDepth, HeaderFirst, InTwoPasses, Job, Mode, Seek, TwoPass, Whole,
 };
 use pauth::{FIRST_STRING, MAX_LEN, Run, Seed};
 
@@ -36,7 +36,7 @@ impl<C: Forward, F: Field, const HAS_HEADERS: bool> SyntheticKey<C, F, HAS_HEADE
 
     #[inline(always)]
     pub(crate) fn new(cipher: Keyed<C>, fstr: Block) -> Self {
-        Self { seed: pauth::kernels::seed::<F>(cipher.forward(), fstr), cipher, field: PhantomData }
+        Self { seed: pauth::entries::seed::<F>(cipher.forward(), fstr), cipher, field: PhantomData }
     }
 
     /// The state after a vector of headers, whose number and lengths have been checked.
@@ -66,12 +66,12 @@ impl<C: Forward, F: Field, const HAS_HEADERS: bool> SyntheticKey<C, F, HAS_HEADE
 
     #[inline]
     fn sum_strings(&self, first: u8, strings: &[&[u8]]) -> Block {
-        pauth::kernels::sum_strings::<F>(self.cipher.forward(), &self.seed, first, strings)
+        pauth::entries::sum_strings::<F>(self.cipher.forward(), &self.seed, first, strings)
     }
 
     #[inline]
     fn finish_run(&self, run: &Run, rest: &[u8]) -> Block {
-        pauth::kernels::finish::<F>(self.cipher.forward(), &self.seed, run, rest)
+        pauth::entries::finish::<F>(self.cipher.forward(), &self.seed, run, rest)
     }
 }
 
@@ -95,17 +95,17 @@ impl<C: Forward, F: Field, const HAS_HEADERS: bool> Whole for SyntheticKey<C, F,
 
     #[inline(always)]
     fn seal_whole(&self, job: &mut Job<'_>) -> [u8; 16] {
-        kernels::whole::<F>(self.cipher.forward(), &self.seed, Self::VARIANT, Direction::Seal, job)
+        entries::whole::<F>(self.cipher.forward(), &self.seed, Self::VARIANT, Direction::Seal, job)
     }
 
     #[inline(always)]
     fn open_whole(&self, job: &mut Job<'_>) -> [u8; 16] {
-        kernels::whole::<F>(self.cipher.forward(), &self.seed, Self::VARIANT, Direction::Open, job)
+        entries::whole::<F>(self.cipher.forward(), &self.seed, Self::VARIANT, Direction::Open, job)
     }
 
     #[inline]
     fn restore_whole(&self, job: &mut Job<'_>) {
-        kernels::counter(self.cipher.forward(), job.received_tag, 0, &mut job.buffer);
+        entries::counter(self.cipher.forward(), job.received_tag, 0, &mut job.buffer);
     }
 
     #[inline]
@@ -121,7 +121,7 @@ impl<C: Forward, F: Field, const HAS_HEADERS: bool> Whole for SyntheticKey<C, F,
 
     #[inline]
     fn batch(&self, direction: Direction, jobs: &mut [Job<'_>], tags: &mut [[u8; 16]]) {
-        kernels::batch::<F>(self.cipher.forward(), &self.seed, Self::VARIANT, direction, jobs, tags);
+        entries::batch::<F>(self.cipher.forward(), &self.seed, Self::VARIANT, direction, jobs, tags);
     }
 }
 
@@ -155,13 +155,13 @@ impl<C: Forward, F: Field, const HAS_HEADERS: bool> Authenticate for SyntheticKe
     /// In DAEAD the message's number comes first, which puts its blocks one byte out of step.
     fn align(&self, state: &mut Staged, message: &[u8]) -> usize {
         let Some(number) = state.number.take_if(|_| message.len() >= BLOCK_LEN) else { return 0 };
-        let (run, rest) = pauth::kernels::start_numbered(self.cipher.forward(), &self.seed, number, message);
+        let (run, rest) = pauth::entries::start_numbered(self.cipher.forward(), &self.seed, number, message);
         state.run = run;
         message.len() - rest.len()
     }
 
     fn absorb(&self, state: &mut Staged, chunks: &[u8]) {
-        pauth::kernels::absorb::<F>(self.cipher.forward(), &mut state.run, chunks);
+        pauth::entries::absorb::<F>(self.cipher.forward(), &mut state.run, chunks);
     }
 
     #[inline]
@@ -171,7 +171,7 @@ impl<C: Forward, F: Field, const HAS_HEADERS: bool> Authenticate for SyntheticKe
             None => self.finish_run(&state.run, rest),
         };
         if HAS_HEADERS {
-            pauth::kernels::close_vector(self.cipher.forward(), &self.seed, state.strings ^ of_message)
+            pauth::entries::close_vector(self.cipher.forward(), &self.seed, state.strings ^ of_message)
                 .bytes()
         } else {
             of_message.bytes()
@@ -182,7 +182,7 @@ impl<C: Forward, F: Field, const HAS_HEADERS: bool> Authenticate for SyntheticKe
 impl<C: Forward, F: Field, const HAS_HEADERS: bool> TwoPass for SyntheticKey<C, F, HAS_HEADERS> {
     #[inline]
     fn stream(&self, _: &Staged, _: Direction, tag: &[u8], offset: u64, mut buffer: Buf<'_, '_>) {
-        kernels::counter(self.cipher.forward(), tag, offset, &mut buffer);
+        entries::counter(self.cipher.forward(), tag, offset, &mut buffer);
     }
 }
 

@@ -5,7 +5,7 @@
 
 mod batches;
 mod counter;
-mod kernels;
+mod entries;
 mod key;
 mod synthetic;
 mod types;

@@ -1,9 +1,10 @@
-//! The key, and what it offers to `mode`. Each method only passes its call on to an entry of `kernels.rs`.
+//! The key, and what it offers to `mode`. Each method only passes its call on to an entry of `entries.rs`.
 
-use crate::{generator::Sizes, kernels::Entries, offset_codebook::State};
+use crate::{entries::Entries, generator::Sizes, offset_codebook::State};
 use aes_kernels::{BLOCK_LEN, Block, Forward, Invertible, Keyed};
 use mode::{
-    Buf, Crypt, Direction, HeaderFirst, InOnePass, Job, LastChunk, Mode, OnePass, Seek, Depth, HasDepth, Whole,
+    Buf, Crypt, Depth, Direction, HasDepth, HeaderFirst, InOnePass, Job, LastChunk, Mode, OnePass, Seek,
+    Whole,
 };
 
 #[derive(Clone)]

@@ -7,8 +7,8 @@ mod aes_rounds;
 mod batches;
 #[cfg(feature = "hazmat")]
 mod custom;
+mod entries;
 mod generator;
-mod kernels;
 mod key;
 mod ocb3_masks;
 mod offset_codebook;

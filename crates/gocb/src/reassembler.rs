@@ -1,6 +1,6 @@
 //! Decryption out of sequence.
 
-use crate::{Gocb, NonceSizes, TagSizes, kernels::Entries, key::GocbKey};
+use crate::{Gocb, NonceSizes, TagSizes, entries::Entries, key::GocbKey};
 use aead::{Error, Nonce, Result, Tag};
 use aes_kernels::{BLOCK_LEN, Invertible};
 use core::{error, fmt};

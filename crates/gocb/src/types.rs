@@ -1,6 +1,6 @@
 //! The public types: thin generic shells around a [`GocbKey`].
 
-use crate::{aes_rounds::AesRounds, generator::Sizes, kernels::Entries, key::GocbKey, ocb3_masks::Ocb3Masks};
+use crate::{aes_rounds::AesRounds, entries::Entries, generator::Sizes, key::GocbKey, ocb3_masks::Ocb3Masks};
 use aead::{
     AeadCore, KeyInit, KeySizeUser, Nonce, Result, Tag, TagPosition,
     consts::{U12, U16},

@@ -8,8 +8,9 @@ pub use error::MemError;
 pub use masks::NamedLfsr;
 pub use tweak::Tweak;
 
+use crate::definitions::even_mansour;
 use core::{fmt, slice};
-use cpu::{Dit, SecretKey, Depth, HasDepth, without_residue};
+use cpu::{Depth, Dit, HasDepth, SecretKey, without_residue};
 use zeroize::ZeroizeOnDrop;
 
 /// The paper's bound has a term for guessing the key, which shorter keys would make the weakest.
@@ -145,9 +146,7 @@ impl<P: Permutation<Block = L::Block>, L: NamedLfsr> Mem<P, L> {
         // β and γ are polynomials in φ, so they commute with it, and a step advances i whatever j and k are.
         let mut mask = first.mask(self.first_mask.0);
         for block in blocks {
-            mask.add_to(block.as_mut());
-            direction(&self.permutation, block);
-            mask.add_to(block.as_mut());
+            even_mansour(&mask, block, |block| direction(&self.permutation, block));
             mask = mask.step();
         }
         Ok(())

@@ -17,7 +17,7 @@ mod traits;
 pub mod verdict;
 
 pub use carry::{Chunk, LastChunk};
-pub use cpu::{Buf, Depth, Dit, Secret, SecretKey, HasDepth, without_residue};
+pub use cpu::{Buf, Depth, Dit, HasDepth, Secret, SecretKey, without_residue};
 pub use groups::GROUP;
 pub use mac::Mac;
 pub use reader::{RandomAccess, Reader, split_range};

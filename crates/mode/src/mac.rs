@@ -1,6 +1,6 @@
 //! A mode's tag as a streaming MAC.
 
-use crate::{AsMac, Depth, Dit, LastChunk, Secret, HasDepth, carry::Carry};
+use crate::{AsMac, Depth, Dit, HasDepth, LastChunk, Secret, carry::Carry};
 
 /// A key, and a message in progress.
 pub struct Mac<M: AsMac> {

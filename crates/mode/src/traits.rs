@@ -3,7 +3,7 @@
 //! These traits are implemented on a scheme's private key type, never on its public one. Users can name that
 //! type through `Start::Mode`, so it must have no constructor outside its crate: [`Crypt::open`] does not verify.
 
-use crate::{Buf, Chunk, Depth, LastChunk, HasDepth};
+use crate::{Buf, Chunk, Depth, HasDepth, LastChunk};
 
 /// Seals the public traits: the families do not export it.
 pub trait Sealed {}

@@ -13,7 +13,7 @@ use masking::{
     Lfsr1024x64,
     hazmat::{InvertiblePermutation, Permutation},
 };
-use mode::{Direction, Dit, SecretKey, Depth, HasDepth};
+use mode::{Depth, Direction, Dit, HasDepth, SecretKey};
 
 /// `ROUNDS` rounds of BLAKE2b, from 1 to 12, without message words or constants, on sixteen little-endian words.
 ///

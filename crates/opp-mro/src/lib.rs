@@ -8,7 +8,6 @@ mod backend;
 mod bare;
 mod blake2b;
 mod entries;
-mod kernels;
 mod key;
 mod keys;
 #[cfg(feature = "hazmat")]

@@ -10,7 +10,7 @@ use aead::{
     array::{Array, ArraySize, typenum::Unsigned},
 };
 use masking::hazmat::{AnyLfsr, Checked, InvertiblePermutation, NamedLfsr, Permutation};
-use mode::{Chunk, SecretKey, Depth, HasDepth};
+use mode::{Chunk, Depth, HasDepth, SecretKey};
 
 /// A permutation of b bytes, and all else that makes a mode of it. **Nobody has analysed an instance of your own**, and
 /// one key serves one mode and one instance.

@@ -2,14 +2,14 @@
 
 use crate::{
     encryption::{Constants, Core, State},
-    kernels,
+    entries,
 };
 use aes_kernels::{BLOCK_LEN, Block, Engine, Forward, Invertible, Keyed};
 use core::marker::PhantomData;
 use masking::Field;
 use mode::{
-    Buf, Crypt, Direction, HeaderFirst, InOnePass, Job, LastChunk, Mode, OnePass, Secret, Seek, Depth, HasDepth,
-    Whole,
+    Buf, Crypt, Depth, Direction, HasDepth, HeaderFirst, InOnePass, Job, LastChunk, Mode, OnePass, Secret,
+    Seek, Whole,
 };
 use pauth::{FIRST_STRING, MAX_LEN, Run};
 
@@ -35,7 +35,7 @@ pub struct Staged {
 impl<C: Forward, F: Field> PaeadKey<C, F> {
     #[inline(always)]
     pub(crate) fn new(cipher: Keyed<C>, core: Core, fstr: Block) -> Self {
-        Self { constants: kernels::constants::<F>(cipher.forward(), core, fstr), cipher, field: PhantomData }
+        Self { constants: entries::constants::<F>(cipher.forward(), core, fstr), cipher, field: PhantomData }
     }
 
     /// The state after a vector of headers, whose number and lengths have been checked.
@@ -44,8 +44,8 @@ impl<C: Forward, F: Field> PaeadKey<C, F> {
         if !headers.is_empty() {
             let engine = self.cipher.forward();
             let seed = &self.constants.header_seed;
-            let sum = pauth::kernels::sum_strings::<F>(engine, seed, FIRST_STRING, headers);
-            state.header_tag = pauth::kernels::close_vector(engine, seed, sum);
+            let sum = pauth::entries::sum_strings::<F>(engine, seed, FIRST_STRING, headers);
+            state.header_tag = pauth::entries::close_vector(engine, seed, sum);
         }
         state
     }
@@ -53,13 +53,13 @@ impl<C: Forward, F: Field> PaeadKey<C, F> {
     /// PAEAD1's sealing, which needs only the cipher's forward direction.
     #[inline]
     pub(crate) fn seal_forward(&self, job: &mut Job<'_>) -> [u8; 16] {
-        kernels::seal_whole::<F>(self.cipher.forward(), &self.constants, job)
+        entries::seal_whole::<F>(self.cipher.forward(), &self.constants, job)
     }
 
     /// PAEAD2's opening, likewise.
     #[inline]
     pub(crate) fn open_forward(&self, job: &mut Job<'_>) -> [u8; 16] {
-        kernels::open_whole::<F>(self.cipher.forward(), &self.constants, job)
+        entries::open_whole::<F>(self.cipher.forward(), &self.constants, job)
     }
 
     /// The tag that [`open_forward`](Self::open_forward) would return. It decrypts into scratch space.
@@ -78,7 +78,7 @@ impl<C: Forward, F: Field> PaeadKey<C, F> {
             if ciphertext.is_empty() {
                 return self.finish(engine, &state, Direction::Open, buffer);
             }
-            kernels::middle_blocks::<F>(
+            entries::middle_blocks::<F>(
                 engine,
                 &self.constants,
                 &mut state.message,
@@ -96,7 +96,7 @@ impl<C: Forward, F: Field> PaeadKey<C, F> {
         direction: Direction,
         mut rest: Buf<'_, '_>,
     ) -> [u8; 16] {
-        (kernels::finish::<F>(engine, &self.constants, &state.message, direction, &mut rest)
+        (entries::finish::<F>(engine, &self.constants, &state.message, direction, &mut rest)
             ^ state.header_tag)
             .bytes()
     }
@@ -118,12 +118,12 @@ impl<C: Forward, F: Field> Mode for PaeadKey<C, F> {
 impl<C: Invertible, F: Field> Whole for PaeadKey<C, F> {
     #[inline(always)]
     fn seal_whole(&self, job: &mut Job<'_>) -> [u8; 16] {
-        kernels::seal_whole::<F>(self.cipher.both(), &self.constants, job)
+        entries::seal_whole::<F>(self.cipher.both(), &self.constants, job)
     }
 
     #[inline(always)]
     fn open_whole(&self, job: &mut Job<'_>) -> [u8; 16] {
-        kernels::open_whole::<F>(self.cipher.both(), &self.constants, job)
+        entries::open_whole::<F>(self.cipher.both(), &self.constants, job)
     }
 
     #[inline]
@@ -133,7 +133,7 @@ impl<C: Invertible, F: Field> Whole for PaeadKey<C, F> {
 
     #[inline]
     fn batch(&self, direction: Direction, jobs: &mut [Job<'_>], tags: &mut [[u8; 16]]) {
-        kernels::batch::<F>(self.cipher.both(), &self.constants, direction, jobs, tags);
+        entries::batch::<F>(self.cipher.both(), &self.constants, direction, jobs, tags);
     }
 }
 
@@ -143,7 +143,7 @@ impl<C: Forward, F: Field> HeaderFirst for PaeadKey<C, F> {
     #[inline]
     fn start_header<'a>(&self, nonce: &[u8], _: u64) -> Self::State<'a> {
         Staged {
-            message: kernels::start::<F>(self.cipher.forward(), &self.constants, nonce),
+            message: entries::start::<F>(self.cipher.forward(), &self.constants, nonce),
             header: self.constants.header_seed.start(),
             header_tag: Block::ZERO,
         }
@@ -151,14 +151,14 @@ impl<C: Forward, F: Field> HeaderFirst for PaeadKey<C, F> {
 
     #[inline]
     fn header_chunks(&self, state: &mut Staged, chunks: &[u8]) {
-        pauth::kernels::absorb::<F>(self.cipher.forward(), &mut state.header, chunks);
+        pauth::entries::absorb::<F>(self.cipher.forward(), &mut state.header, chunks);
     }
 
     #[inline]
     fn header_end(&self, state: &mut Staged, rest: &[u8]) {
         if !rest.is_empty() {
             let seed = &self.constants.header_seed;
-            state.header_tag = pauth::kernels::finish::<F>(self.cipher.forward(), seed, &state.header, rest);
+            state.header_tag = pauth::entries::finish::<F>(self.cipher.forward(), seed, &state.header, rest);
         }
     }
 }
@@ -181,7 +181,7 @@ impl<C: Invertible, F: Field> OnePass for PaeadKey<C, F> {
 
     #[inline]
     fn chunks(&self, state: &mut Staged, direction: Direction, mut chunks: Buf<'_, '_>) {
-        kernels::middle_blocks::<F>(
+        entries::middle_blocks::<F>(
             self.cipher.both(),
             &self.constants,
             &mut state.message,

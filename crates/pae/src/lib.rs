@@ -5,7 +5,7 @@
 
 mod batches;
 mod encryption;
-mod kernels;
+mod entries;
 mod key;
 mod mac;
 mod types;

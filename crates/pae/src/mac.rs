@@ -4,8 +4,8 @@ use aead::consts::U16;
 use aes_kernels::{BLOCK_LEN, Block, Forward, Keyed};
 use core::marker::PhantomData;
 use masking::{Field, Type0};
-use mode::{AsMac, Authenticate, Mac, Mode, SecretKey, Depth, HasDepth};
-use pauth::{MAX_LEN, Run, Seed, kernels};
+use mode::{AsMac, Authenticate, Depth, HasDepth, Mac, Mode, SecretKey};
+use pauth::{MAX_LEN, Run, Seed, entries};
 
 /// A parallel MAC over any block cipher with 16-byte blocks, for up to 2^50 bytes. It needs a key of its own.
 #[derive(Clone)]
@@ -26,7 +26,7 @@ struct PauthKey<C, F> {
 impl<C: Forward, F: Field> Pauth<C, F> {
     #[inline]
     fn with_parts(cipher: Keyed<C>, fstr: Block) -> Self {
-        let seed = kernels::seed::<F>(cipher.forward(), fstr);
+        let seed = entries::seed::<F>(cipher.forward(), fstr);
         Self(SecretKey::new(Mac::new(PauthKey { cipher, seed, field: PhantomData })))
     }
 }
@@ -66,11 +66,11 @@ impl<C: Forward, F: Field> Authenticate for PauthKey<C, F> {
 
     #[inline]
     fn absorb(&self, run: &mut Run, chunks: &[u8]) {
-        kernels::absorb::<F>(self.cipher.forward(), run, chunks);
+        entries::absorb::<F>(self.cipher.forward(), run, chunks);
     }
 
     #[inline]
     fn tag(&self, run: &mut Run, rest: &[u8]) -> [u8; 16] {
-        kernels::finish::<F>(self.cipher.forward(), &self.seed, run, rest).bytes()
+        entries::finish::<F>(self.cipher.forward(), &self.seed, run, rest).bytes()
     }
 }

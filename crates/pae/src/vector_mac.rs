@@ -3,7 +3,7 @@
 use crate::{Aes128Pauth, Aes192Pauth, Aes256Pauth};
 use aead::{Error, Key, KeyInit, KeySizeUser, Result};
 use digest::{FixedOutput, MacMarker, Output, OutputSizeUser};
-use mode::{Dit, Secret, SecretKey, Depth, HasDepth, without_residue};
+use mode::{Depth, Dit, HasDepth, Secret, SecretKey, without_residue};
 use pauth::MAX_STRINGS;
 
 /// A MAC of up to 254 strings, over a MAC `M` that is a pseudorandom function, as PAuth, HMAC and CMAC are. It needs a

@@ -1,31 +1,38 @@
-//! Entries that are generic over the field, and still compiled in advance for the default one.
+//! PAuth's entries, for input that comes in stages. Each picks the back end, and runs `construction.rs` in it.
 
-use masking::{Field, Type0};
+use crate::{Run, Seed};
+use aes_kernels::{Block, Cipher, Engine, with_cipher};
 
-/// Whether `F` is [`Type0`]. A field is nothing but these three constants.
-pub const fn is_type0<F: Field>() -> bool {
-    F::WORD_BITS == Type0::WORD_BITS && F::RHO == Type0::RHO && F::MU == Type0::MU
+crate::field_entries! {
+    /// See [`Seed::new`].
+    pub fn seed<F>(engine: Engine<'_>, seed: Block) -> Seed {
+        with_cipher!(engine, |cipher| Seed::new::<F, _>(cipher, seed))
+    }
+
+    /// See [`Run::absorb`].
+    pub fn absorb<F>(engine: Engine<'_>, run: &mut Run, blocks: &[u8]) {
+        with_cipher!(engine, |cipher| run.absorb::<F, _>(cipher, blocks))
+    }
+
+    /// The PAuth of `run` followed by `rest`.
+    pub fn finish<F>(engine: Engine<'_>, seed: &Seed, run: &Run, rest: &[u8]) -> Block {
+        with_cipher!(engine, |cipher| cipher.encrypt(seed.last_input::<F, _>(cipher, *run, rest)))
+    }
+
+    /// See [`Seed::sum_strings`].
+    pub fn sum_strings<F>(engine: Engine<'_>, seed: &Seed, first: u8, strings: &[&[u8]]) -> Block {
+        with_cipher!(engine, |cipher| seed.sum_strings::<F, _>(cipher, first, strings))
+    }
 }
 
-/// Declares functions that are generic over a field `F`.
-///
-/// For `Type0`, which all the aliases have, each calls a copy that is not generic, and so is compiled where the macro
-/// stands. Any other field gets a copy in the user's crate, and costs nothing if it is not used.
-#[macro_export]
-macro_rules! field_entries {
-    ($($(#[$doc:meta])* pub fn $name:ident<F>($($argument:ident: $type:ty),* $(,)?) $(-> $output:ty)? $body:block)+) => {$(
-        $(#[$doc])*
-        #[inline(always)]
-        pub fn $name<F: $crate::masking::Field>($($argument: $type),*) $(-> $output)? {
-            #[inline(always)]
-            fn any_field<F: $crate::masking::Field>($($argument: $type),*) $(-> $output)? $body
+/// See [`Seed::start_numbered`].
+#[inline(never)]
+pub fn start_numbered<'s>(engine: Engine<'_>, seed: &Seed, number: u8, string: &'s [u8]) -> (Run, &'s [u8]) {
+    with_cipher!(engine, |cipher| seed.start_numbered(cipher, number, string))
+}
 
-            #[inline(never)]
-            fn type0($($argument: $type),*) $(-> $output)? {
-                any_field::<$crate::masking::Type0>($($argument),*)
-            }
-
-            if const { $crate::is_type0::<F>() } { type0($($argument),*) } else { any_field::<F>($($argument),*) }
-        }
-    )+};
+/// See [`Seed::close_vector`].
+#[inline(never)]
+pub fn close_vector(engine: Engine<'_>, seed: &Seed, sum: Block) -> Block {
+    with_cipher!(engine, |cipher| seed.close_vector(cipher, sum))
 }

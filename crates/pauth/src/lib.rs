@@ -4,10 +4,10 @@
 
 mod construction;
 mod constructors;
-mod entries;
-pub mod kernels;
+pub mod entries;
+mod field_entries;
 
 pub use construction::{FIRST_STRING, MAX_LEN, MAX_STRINGS, Run, Seed};
 
 #[doc(hidden)]
-pub use {aes_kernels, cpu, entries::is_type0, masking};
+pub use {aes_kernels, cpu, field_entries::is_type0, masking};

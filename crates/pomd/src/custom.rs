@@ -4,9 +4,9 @@ use crate::{
     backend::Compress,
     block::PomdBlock,
     chain::{self, Constants, State},
+    entries::{Entries, function_entries},
     function::{Hash, Sealed},
     header::Header,
-    kernels::{Entries, function_entries},
     sizes::{BlockSizes, NonceSizes, TagSizes},
     types::Pomd,
 };

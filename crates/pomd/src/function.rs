@@ -2,7 +2,7 @@
 
 use crate::{
     backend::{Sha256Key, Sha512Key},
-    kernels::Entries,
+    entries::Entries,
     sizes::BlockSizes,
 };
 use aead::consts::{U32, U64};

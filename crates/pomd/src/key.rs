@@ -1,11 +1,11 @@
-//! The key, and what it offers to `mode`. Each method only passes its call on to an entry of `kernels.rs`.
+//! The key, and what it offers to `mode`. Each method only passes its call on to an entry of `entries.rs`.
 
 use crate::{
     chain::{Constants, State},
+    entries::Entries,
     header::Header,
-    kernels::Entries,
 };
-use mode::{Begin, Buf, Crypt, Direction, Job, LastChunk, Mode, OnePass, Depth, HasDepth, Whole};
+use mode::{Begin, Buf, Crypt, Depth, Direction, HasDepth, Job, LastChunk, Mode, OnePass, Whole};
 
 #[derive(Clone)]
 pub struct PomdKey<F: Entries> {

@@ -9,9 +9,9 @@ mod block;
 mod chain;
 #[cfg(feature = "hazmat")]
 mod custom;
+mod entries;
 mod function;
 mod header;
-mod kernels;
 mod key;
 mod masks;
 mod sizes;

@@ -4,7 +4,7 @@
 
 mod counter;
 mod element;
-mod kernels;
+mod entries;
 mod key;
 mod modular;
 mod transform;

@@ -11,8 +11,8 @@ use crate::{
 };
 use masking::definitions::AnyLfsr;
 use mode::{
-    AsMac, Authenticate, Buf, Chunk, Direction, HeaderFirst, InTwoPasses, Job, Mode, Seek, Depth, HasDepth, TwoPass,
-    Whole,
+    AsMac, Authenticate, Buf, Chunk, Depth, Direction, HasDepth, HeaderFirst, InTwoPasses, Job, Mode, Seek,
+    TwoPass, Whole,
 };
 
 #[derive(Clone)]

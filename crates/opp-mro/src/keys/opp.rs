@@ -7,8 +7,8 @@ use crate::{
 };
 use masking::definitions::AnyLfsr;
 use mode::{
-    Buf, Chunk, Crypt, Direction, HeaderFirst, InOnePass, Job, LastChunk, Mode, OnePass, Seek, Depth, HasDepth,
-    Whole,
+    Buf, Chunk, Crypt, Depth, Direction, HasDepth, HeaderFirst, InOnePass, Job, LastChunk, Mode, OnePass,
+    Seek, Whole,
 };
 
 #[derive(Clone)]

@@ -7,7 +7,8 @@ use crate::{
     plain::blocks::Lengths,
 };
 use mode::{
-    AsMac, Authenticate, Buf, Crypt, Direction, HeaderFirst, Job, Mode, Secret, Depth, HasDepth, TwoPass, Whole,
+    AsMac, Authenticate, Buf, Crypt, Depth, Direction, HasDepth, HeaderFirst, Job, Mode, Secret, TwoPass,
+    Whole,
 };
 
 pub type MrsKey<K> = SpongeKey<K, false>;

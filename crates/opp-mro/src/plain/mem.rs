@@ -4,7 +4,7 @@
 //! δ(i + 1, j, k), `beta` δ(i, j + 1, k) and `gamma` δ(i, j, k + 1). The paper calls φ also α.
 
 use super::{Invertible, Keyed, blocks::ends};
-use masking::definitions::AnyLfsr;
+use masking::definitions::{AnyLfsr, even_mansour};
 use mode::Chunk;
 
 /// δ(0, 0, 0) = P(X ‖ K), where X = pad⁰(N) ends in the parameters.
@@ -18,17 +18,23 @@ pub fn first_mask<K: Keyed>(key: &K, nonce: &[u8]) -> K::Mask {
 /// Ẽ(M) = P(M ⊕ δ) ⊕ δ.
 #[cfg_attr(favours_speed, inline(always))]
 pub fn encrypt<K: Keyed>(key: &K, mask: &K::Mask, block: &mut K::Block) {
-    mask.add_to(block.as_mut());
-    key.permute(block);
-    mask.add_to(block.as_mut());
+    even_mansour(
+        mask,
+        block,
+        #[inline(always)]
+        |block| key.permute(block),
+    );
 }
 
 /// D̃(C) = P⁻¹(C ⊕ δ) ⊕ δ.
 #[cfg_attr(favours_speed, inline(always))]
 pub fn decrypt<K: Invertible>(key: &K, mask: &K::Mask, block: &mut K::Block) {
-    mask.add_to(block.as_mut());
-    key.unpermute(block);
-    mask.add_to(block.as_mut());
+    even_mansour(
+        mask,
+        block,
+        #[inline(always)]
+        |block| key.unpermute(block),
+    );
 }
 
 /// What a loop over a string's blocks carries from one to the next.

@@ -54,16 +54,16 @@ pub trait ShaWords: Copy + BitXor<Output = Self> + BitAnd<Output = Self> {
     fn zip(self, odd: Self) -> [Self; 2];
 }
 
-/// Replaces chains H by F(H, X), a vector of them at a time, while at least `fewest` of the first `count` remain.
+/// Replaces chains H by F(H, X), a vector of them at a time, while enough of the first `count` remain.
 /// Returns how many of those it did.
 pub fn compress_most<W: ShaWords, const LEN: usize>(
     token: W::Token,
-    key: &[u8; LEN],
+    key: &super::ShaKey<LEN>,
     chains: &mut [[u8; LEN]; GROUP],
     inputs: &[[u8; LEN]; GROUP],
     count: usize,
-    fewest: usize,
 ) -> usize {
+    let (key, fewest) = (&key.bytes, usize::from(key.lanes.fewest));
     cpu::enter!(token, {
         let mut done = 0;
         while done + fewest <= count {

@@ -75,9 +75,32 @@ pub fn best_sha512() -> Backend {
     cpu::best!([], [ArmSha512])
 }
 
-/// The back end that gives each chain a lane. NEON's two or four lanes are too few to beat its SHA instructions.
-fn best_lanes() -> Backend {
-    cpu::best!([Avx512, Avx2], [])
+/// The back end that gives each chain of a batch a lane.
+#[derive(Clone, Copy)]
+struct Lanes {
+    backend: Backend,
+    /// The fewest chains for which a pass over all the lanes beats taking them in pairs.
+    #[cfg(x86_vectors)]
+    fewest: u8,
+}
+
+impl Lanes {
+    /// The whole rule, given the back end of one chain. NEON's lanes are too few to beat its SHA instructions.
+    #[cfg_attr(not(x86_vectors), allow(unused_variables))]
+    fn beside(one_chain: Backend) -> Self {
+        let widest = cpu::best!([Avx512, Avx2], []);
+        #[cfg(x86_vectors)]
+        let (backend, fewest) = match (one_chain, widest) {
+            (Backend::ShaNi(_), Backend::Avx512(_)) => (widest, 12),
+            (Backend::ShaNi(_), _) => (Backend::Portable, 0),
+            (Backend::Avx2(_), Backend::Avx2(_)) => (widest, 3),
+            _ => (widest, 2),
+        };
+        #[cfg(x86_vectors)]
+        return Self { backend, fewest };
+        #[cfg(not(x86_vectors))]
+        Self { backend: widest }
+    }
 }
 
 /// Evaluates `body` in a kernel, with `f` bound to a [`Sha256Key`]'s [`Compress`].
@@ -105,7 +128,7 @@ macro_rules! with_sha512 {
 pub struct ShaKey<const LEN: usize> {
     pub(crate) bytes: [u8; LEN],
     pub(crate) backend: Backend,
-    lanes: Backend,
+    lanes: Lanes,
 }
 
 pub type Sha256Key = ShaKey<32>;
@@ -121,21 +144,25 @@ impl KeySizeUser for Sha512Key {
 
 impl KeyInit for Sha256Key {
     fn new(key: &Key<Self>) -> Self {
-        Self { bytes: key.0, backend: best_sha256(), lanes: best_lanes() }
+        Self::on(best_sha256(), key.0)
     }
 }
 
 impl KeyInit for Sha512Key {
     fn new(key: &Key<Self>) -> Self {
-        Self { bytes: key.0, backend: best_sha512(), lanes: best_lanes() }
+        Self::on(best_sha512(), key.0)
     }
 }
 
 impl<const LEN: usize> ShaKey<LEN> {
+    fn on(backend: Backend, bytes: [u8; LEN]) -> Self {
+        Self { bytes, backend, lanes: Lanes::beside(backend) }
+    }
+
     /// Whether several chains together are faster than one after another.
     #[inline]
     pub(crate) fn has_several_chains(&self) -> bool {
-        !matches!((self.backend, self.lanes), (Backend::Portable, Backend::Portable))
+        !matches!((self.backend, self.lanes.backend), (Backend::Portable, Backend::Portable))
     }
 }
 
@@ -147,25 +174,14 @@ impl Sha256Key {
         inputs: &[[u8; 32]; GROUP],
         count: usize,
     ) {
-        // The fewest chains for which a pass over all the lanes beats the alternative: pairs on SHA-NI, or software.
-        #[cfg(x86_vectors)]
-        let has_sha_ni = matches!(self.backend, Backend::ShaNi(_));
-        let done = match self.lanes {
+        let done = match self.lanes.backend {
             #[cfg(x86_vectors)]
             Backend::Avx512(token) => {
-                let fewest = if has_sha_ni { 12 } else { 2 };
-                lanes::compress_most::<x86_words::U32x16, 32>(
-                    token,
-                    &self.bytes,
-                    chains,
-                    inputs,
-                    count,
-                    fewest,
-                )
+                lanes::compress_most::<x86_words::U32x16, 32>(token, self, chains, inputs, count)
             }
             #[cfg(x86_vectors)]
-            Backend::Avx2(token) if !has_sha_ni => {
-                lanes::compress_most::<x86_words::U32x8, 32>(token, &self.bytes, chains, inputs, count, 3)
+            Backend::Avx2(token) => {
+                lanes::compress_most::<x86_words::U32x8, 32>(token, self, chains, inputs, count)
             }
             _ => 0,
         };
@@ -181,15 +197,14 @@ impl Sha512Key {
         inputs: &[[u8; 64]; GROUP],
         count: usize,
     ) {
-        // A pass over all the lanes takes less than two calls in software.
-        let done = match self.lanes {
+        let done = match self.lanes.backend {
             #[cfg(x86_vectors)]
             Backend::Avx512(token) => {
-                lanes::compress_most::<x86_words::U64x8, 64>(token, &self.bytes, chains, inputs, count, 2)
+                lanes::compress_most::<x86_words::U64x8, 64>(token, self, chains, inputs, count)
             }
             #[cfg(x86_vectors)]
             Backend::Avx2(token) => {
-                lanes::compress_most::<x86_words::U64x4, 64>(token, &self.bytes, chains, inputs, count, 2)
+                lanes::compress_most::<x86_words::U64x4, 64>(token, self, chains, inputs, count)
             }
             _ => 0,
         };

@@ -1,14 +1,16 @@
 //! The steps that `keys/` strings together. By default each is its function of `plain/`, which is all that a user's
-//! instance has. BLAKE2b's key chooses for itself, in `kernels.rs`.
+//! instance has. BLAKE2b's key chooses for itself, in `entries/blake2b.rs`.
 //!
 //! None is inlined, so that its frame lies below its caller's, where a drop clears it.
+
+mod blake2b;
 
 use crate::plain::{
     self, Invertible, Keyed,
     blocks::Lengths,
     mem::{self, RunOf},
 };
-use mode::{Buf, Direction, Job, Depth, HasDepth};
+use mode::{Buf, Depth, Direction, HasDepth, Job};
 
 /// How a sponge's tag then encrypts.
 #[derive(Clone, Copy, PartialEq, Eq)]
