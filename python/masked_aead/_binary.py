@@ -185,6 +185,7 @@ class Writer(_native.Writer, File):
             self._abandon("it was never closed")
 
     def commit(self) -> None:
+        self._close(False)  # In a child process, this refuses.
         if not self._is_finished:
             self.discard()
             raise OSError(f"{describe(self.name)} is in this transaction, but was not finished")

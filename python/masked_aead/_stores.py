@@ -6,6 +6,7 @@ import contextlib
 import errno
 import os
 import posixpath
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -95,7 +96,9 @@ class Upload(Destination):
 
     def discard(self) -> None:
         self.file.closed = True
-        self.file.discard()
+        # As the interpreter ends, the thread that makes requests has stopped, and would be waited for in vain.
+        if not sys.is_finalizing():
+            self.file.discard()
 
 
 class Moved(Destination):
@@ -129,6 +132,9 @@ class Moved(Destination):
             self.fs.mv(self.temporary, self.path)
 
     def discard(self) -> None:
+        if sys.is_finalizing() and self.fs.async_impl:
+            self.file.closed = True
+            return
         with contextlib.suppress(OSError):
             self.file.close()
         with contextlib.suppress(FileNotFoundError):

@@ -102,17 +102,18 @@ class StoredFile(Reader):
     """A reader that is pickled by its name, with no key."""
 
     fs: MaskedFileSystem
+    options: dict[str, Any]
 
     @property
     def path(self) -> Any:
         return self.name
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _reopen, (self.fs, self.path, self.tell())
+        return _reopen, (self.fs, self.path, self.options, self.tell())
 
 
-def _reopen(fs: MaskedFileSystem, path: str, position: int) -> Any:
-    file = fs.open(path)
+def _reopen(fs: MaskedFileSystem, path: str, options: dict[str, Any], position: int) -> Any:
+    file = fs.open(path, **options)
     if position:
         file.seek(position)
     return file
@@ -242,7 +243,7 @@ class MaskedFileSystem(ChainedFileSystem):  # type: ignore[misc]
             is_near = is_local(file) or isinstance(fs, LocalFileSystem)
             block_size = options.get("block_size") or (None if is_near else BLOCK_SIZE)
             reader = StoredFile.over(file, name, keys, self.context, closes_file=True, block_size=block_size)
-            reader.fs = self
+            reader.fs, reader.options = self, options
             return reader
 
         try:

@@ -8,6 +8,7 @@ import pytest
 from conftest import KEY, SUITES, pattern
 
 from masked_aead import Chunked, Keys, RekeyIncomplete, WrongKeyOrContext
+from masked_aead._stores import Upload
 
 OLD, NEW = KEY.hex(), "ab" * 32
 
@@ -96,3 +97,47 @@ def test_rekey_goes_on_past_files_that_change_or_do_not_open(place, cipher, monk
     assert len(fs.fs.find(folder)) == 4
     with pytest.raises(FileNotFoundError):
         fs.rekey(f"{folder}/missing")
+
+
+def test_rekey_misses_no_folder(tmp_path, cipher, monkeypatch):
+    for folder in ["lake/hidden", "elsewhere"]:
+        (tmp_path / folder).mkdir(parents=True)
+        (tmp_path / folder / "file").write_bytes(cipher.encrypt(b"data"))
+    (tmp_path / "lake/link").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "lake/loop").symlink_to(tmp_path / "lake")
+
+    def scandir(path, real=os.scandir):
+        if str(path).endswith("hidden"):
+            raise PermissionError
+        return real(path)
+
+    monkeypatch.setattr(os, "scandir", scandir)
+    with pytest.raises(RekeyIncomplete) as refusal:
+        fsspec.filesystem("masked", keys=lambda: Keys.from_text(f"{NEW}\n{OLD}")).rekey(tmp_path / "lake")
+    assert (refusal.value.rewritten, list(refusal.value.failures)) == (1, [f"{tmp_path}/lake/hidden"])
+    assert Keys.from_text(NEW).open(tmp_path / "elsewhere/file").read() == b"data"
+
+
+def test_rekey_keeps_an_objects_attributes_and_brings_none_back(bucket, cipher, monkeypatch):
+    fs, folder = under(bucket, f"{NEW}\n{OLD}")
+    attributes = {"ContentType": "text/csv", "Metadata": {"owner": "me"}, "Tagging": "keep=a+b"}
+    fs.fs.pipe_file(f"{folder}/kept", cipher.encrypt(b"x"), **attributes)
+    assert fs.rekey(folder) == 1
+    kept = [ask(f"{folder}/kept") for ask in (fs.fs.metadata, fs.fs.get_tags, lambda it: fs.fs.info(it)["ContentType"])]
+    assert kept == [{"owner": "me"}, {"keep": "a b"}, "text/csv"]
+
+    fs.fs.pipe_file(f"{folder}/deleted", cipher.encrypt(b"x"))
+    monkeypatch.setattr("shutil.copyfileobj", lambda reader, *others: fs.fs.rm_file(reader.name))
+    with pytest.raises(RekeyIncomplete):
+        fs.rekey(folder)
+    assert not fs.exists(f"{folder}/deleted")
+
+
+def test_s3_itself_refuses_a_write_that_comes_at_the_last_moment(bucket, cipher, monkeypatch):
+    fs, folder = under(bucket, f"{NEW}\n{OLD}")
+    fs.fs.pipe_file(f"{folder}/file", cipher.encrypt(b"old"))
+    publish = Upload.publish
+    monkeypatch.setattr(Upload, "publish", lambda it: (fs.fs.pipe_file(it.file.path, b"late"), publish(it)))
+    with pytest.raises(RekeyIncomplete, match="it changed"):
+        fs.rekey(folder)
+    assert fs.fs.cat_file(f"{folder}/file") == b"late"

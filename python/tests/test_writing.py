@@ -167,3 +167,15 @@ def test_errors_name_the_real_path(keys, tmp_path):
         keys.open(tmp_path / "missing/file", "wb")
     with pytest.raises(IsADirectoryError):
         keys.open(tmp_path, "wb")
+
+
+def test_an_upload_that_is_under_way_at_exit_is_named(bucket):
+    script = """
+        import fsspec, json
+        fs, path = fsspec.url_to_fs(sys.argv[1], **json.loads(sys.argv[2]))
+        file = fs.open(path, "wb", block_size=5 << 20)
+        file.write(bytes(6 << 20))
+    """
+    assert "/file is unfinished" in python(script, f"{bucket[0]}/file", json.dumps(bucket[1])).stderr
+    fs, path = fsspec.url_to_fs(f"{bucket[0]}/file", **bucket[1])
+    assert not fs.exists(path)
