@@ -80,7 +80,8 @@ fn the_stack_does_not_grow() {
 
 #[test]
 fn batches_allocate_nothing_and_keep_to_their_stack() {
-    const PROMISED: usize = 64 << 10;
+    /// `tests/dependent` holds a release build to less.
+    const PROMISED: usize = 96 << 10;
     each_subject(|subject| {
         let mut packets = Packet::several(subject, (0..70).map(|index| (index % 20, 31 * index)));
         let mut verdicts = vec![Ok(()); packets.len()];

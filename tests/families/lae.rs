@@ -1,11 +1,11 @@
-//! SPRING, and LAE's keys and stack.
+//! SPRING, and LAE's keys.
 
 use crate::{Random, seal};
 use masked_aead::{
     lae_spring::{self, AeadInOut, InvalidLength, KeyInit, Lae1, Lae1Mac, Lae2, Lae3, Mac, hazmat::Spring},
     masking::gray,
 };
-use testkit::catalog::{Tier, stack_used_by};
+use testkit::catalog::Tier;
 use testkit::reference::pattern;
 
 fn on_every_back_end(key: &[u8]) -> Vec<Spring> {
@@ -98,39 +98,6 @@ fn expanded_keys() {
 fn keyed_objects_have_their_documented_sizes() {
     let sizes = [size_of::<Lae1>(), size_of::<Lae2>(), size_of::<Lae3>(), size_of::<Lae1Mac>()];
     assert_eq!(sizes.map(|size| (size + 512) / 1024), [57, 33, 24, 24]);
-}
-
-#[test]
-fn everything_fits_a_stack_of_16_kib() {
-    let (mut data, mut output) = (pattern(4000, 0), vec![0; 4127]);
-    macro_rules! check {
-        ($($type:ident)+) => {$(
-            let mut slot = Box::new(None);
-            let used = stack_used_by(&mut || {
-                let (cipher, nonce) = (Tier::Portable.limit(|| $type::new_in(&mut slot, &[7; 32].into())), [1; 12].into());
-                let tag = cipher.encrypt_inout_detached(&nonce, &[2; 300], (&mut data[..]).into()).unwrap();
-                cipher.decrypt_inout_detached(&nonce, &[3; 300], (&mut data[..]).into(), &tag).unwrap_err();
-                cipher.decrypt_inout_detached(&nonce, &[2; 300], (&mut data[..]).into(), &tag).unwrap();
-                let mut header = cipher.start_with_length(&nonce, 300).unwrap();
-                header.update(&[2; 300]).unwrap();
-                let mut encryptor = header.finish().unwrap().encryptor();
-                encryptor.update(&data, &mut output).unwrap();
-                assert_eq!(encryptor.finish().1, tag);
-                *slot = const { None };
-            });
-            println!("{} used {used} bytes", stringify!($type));
-            assert!((1000..16 << 10).contains(&used));
-        )+};
-    }
-    check!(Lae1 Lae2 Lae3);
-
-    let mut slot = Box::new(None);
-    let used = stack_used_by(&mut || {
-        let mac = Tier::Portable.limit(|| Lae1Mac::new_in(&mut slot, &[7; 32].into()));
-        mac.update(&data);
-        std::hint::black_box(mac.finalize_reset());
-    });
-    assert!((1000..16_000).contains(&used), "the MAC used {used} bytes");
 }
 
 #[test]

@@ -15,6 +15,8 @@ pub enum Depth {
     Deep,
     /// A batch in lanes.
     Deepest,
+    /// The copies of a key of tens of KiB, which only a debug build makes.
+    Copies,
 }
 
 /// The bytes for this build, from a row of the table.
@@ -29,13 +31,17 @@ const fn column([release, small_device, debug]: [usize; 3]) -> usize {
 
 impl Depth {
     /// Zeroes that much below the caller's frame. A constant makes this one call.
-    #[inline(always)]
+    ///
+    /// Inlined into a debug build, it would be compiled in the user's crate, and store a byte at a time.
+    #[cfg_attr(debug_assertions, inline(never))]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn clear(self) {
         match self {
-            Self::Shallow => clear_frame::<{ column([4 * KIB, 5 * KIB / 2, 24 * KIB]) }>(),
-            Self::Medium => clear_frame::<{ column([10 * KIB, 5 * KIB / 2, 48 * KIB]) }>(),
-            Self::Deep => clear_frame::<{ column([16 * KIB, 14 * KIB, 48 * KIB]) }>(),
-            Self::Deepest => clear_frame::<{ column([26 * KIB, 14 * KIB, 48 * KIB]) }>(),
+            Self::Shallow => clear_frame::<{ column([5 * KIB, 5 * KIB / 2, 16 * KIB]) }>(),
+            Self::Medium => clear_frame::<{ column([12 * KIB, 5 * KIB / 2, 44 * KIB]) }>(),
+            Self::Deep => clear_frame::<{ column([16 * KIB, 14 * KIB, 44 * KIB]) }>(),
+            Self::Deepest => clear_frame::<{ column([26 * KIB, 14 * KIB, 44 * KIB]) }>(),
+            Self::Copies => clear_frame::<{ column([KIB, KIB, 320 * KIB]) }>(),
         }
     }
 }
@@ -44,7 +50,7 @@ impl Depth {
 /// Zen 3 as long as a packet does, and which is then quicker than plain stores. So a short frame goes in pieces.
 #[inline(never)]
 fn clear_frame<const BYTES: usize>() {
-    let piece_len = if BYTES <= 4 * KIB { 2 * KIB } else { BYTES };
+    let piece_len = if BYTES <= 5 * KIB { 2 * KIB } else { BYTES };
     let mut frame = [MaybeUninit::<u8>::uninit(); BYTES];
     // The stack grows down, so the deepest bytes come first.
     #[cfg(feature = "headroom")]

@@ -27,7 +27,7 @@ impl Key {
 }
 
 /// K2 and K3.
-#[derive(Clone, Copy)]
+#[derive(Copy)]
 pub struct CbcMac {
     pub(crate) key: Key,
     last_mask: u128,

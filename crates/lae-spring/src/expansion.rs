@@ -58,20 +58,41 @@ pub trait Expanded {
     fn fill(&mut self, source: &mut Source<'_>);
 }
 
+/// Builds a key with no copy on the stack, or in a debug build, which makes several, clears them.
+#[inline(always)]
+pub fn in_place<T>(build: impl FnOnce(&mut core::mem::MaybeUninit<T>) -> &mut T) -> T {
+    #[cfg(debug_assertions)]
+    return cpu::without_residue(cpu::Depth::Copies, || cpu::in_final_place(build));
+    #[cfg(not(debug_assertions))]
+    cpu::in_final_place(build)
+}
+
 /// The constructors of a public type `$type`, which wraps `$key` in its first field. `$blank` is one with a blank key.
 macro_rules! constructors {
     (impl[$($generics:tt)*] $type:ty, $key:ty, $blank:expr, |$this:ident| $key_of:expr) => {
         impl mode::HasDepth for $key {
             #[inline]
             fn depth(&self) -> cpu::Depth {
-                cpu::Depth::Deep
+                if cfg!(small_device) { cpu::Depth::Deep } else { cpu::Depth::Medium }
+            }
+        }
+
+        #[allow(clippy::non_canonical_clone_impl, reason = "unoptimised, the default goes through a copy on the stack")]
+        impl Clone for $key {
+            fn clone(&self) -> Self {
+                *self
+            }
+
+            #[inline(never)]
+            fn clone_from(&mut self, source: &Self) {
+                *self = *source;
             }
         }
 
         /// In place too, since a derived one would leave a copy on the stack.
         impl<$($generics)*> Clone for $type {
             fn clone(&self) -> Self {
-                cpu::in_final_place(|slot| {
+                $crate::expansion::in_place(|slot| {
                     let this = slot.write(Self::BLANK);
                     (*this.0).clone_from(&self.0);
                     this
@@ -102,12 +123,12 @@ macro_rules! constructors {
 
             fn fill(&mut self, mut source: Source<'_>) {
                 let $this = self;
-                cpu::without_residue(cpu::Depth::Deep, || $key_of.fill(&mut source));
+                cpu::without_residue(mode::HasDepth::depth(&*$this.0), || $key_of.fill(&mut source));
             }
 
             #[inline(always)]
             fn build(source: Source<'_>) -> Self {
-                cpu::in_final_place(|slot| {
+                $crate::expansion::in_place(|slot| {
                     let this = slot.write(Self::BLANK);
                     this.fill(source);
                     this
@@ -117,7 +138,7 @@ macro_rules! constructors {
             /// The `Result` is made in place too, since wrapping the key afterwards would copy it.
             #[inline(always)]
             fn build_ok(source: Source<'_>) -> Result<Self, digest::InvalidLength> {
-                cpu::in_final_place(|slot| {
+                $crate::expansion::in_place(|slot| {
                     let result = slot.write(const { Ok(Self::BLANK) });
                     result.as_mut().expect("just set").fill(source);
                     result

@@ -11,7 +11,7 @@ use crate::{
 use cpu::bytes::take;
 use mode::{Authenticate, Buf, Crypt, Direction, HeaderFirst, LastChunk, OnePass};
 
-#[derive(Clone, Copy)]
+#[derive(Copy)]
 pub struct Lae1 {
     counter: CounterKey,
     mac: CbcMac,

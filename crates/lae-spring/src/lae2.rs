@@ -13,7 +13,7 @@ use polyval::{Polyval, universal_hash::UniversalHash};
 /// x^128 in the hash's field.
 const WRAP: u128 = 1 << 127 | 1 << 126 | 1 << 121 | 1;
 
-#[derive(Clone, Copy)]
+#[derive(Copy)]
 pub struct Lae2 {
     counter: CounterKey,
     /// K2·x^128, since each of POLYVAL's products divides by x^128.

@@ -27,7 +27,7 @@ mod role {
 /// The pairs in a chunk.
 const PAIRS: usize = 4;
 
-#[derive(Clone, Copy)]
+#[derive(Copy)]
 pub struct Lae3(Key);
 
 #[derive(Clone)]

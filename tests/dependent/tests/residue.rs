@@ -5,9 +5,12 @@
 
 use cpu::Tier;
 use dependent::{Case, KEY_LEN, Setup, Subject, memory::remains_of, scrambled, subjects};
-use std::{collections::HashSet, hint::black_box};
+use std::{cell::LazyCell, collections::HashSet, hint::black_box};
 
-/// Less than this is taken for a pointer, a length or a stray part of an output.
+/// The bytes that are judged together.
+const UNIT: usize = 16;
+
+/// Less of a unit than this is taken for a pointer, a length or a stray part of an output.
 const LEAST_SECRET: usize = 12;
 
 /// The shortest piece of an output that is recognised.
@@ -15,8 +18,7 @@ const PIECE: usize = 4;
 
 /// Where the calls leave a secret, if they do.
 fn residue(subject: &Subject, setup: Setup, way: usize, len: usize) -> Vec<String> {
-    let depth =
-        if subject.name.starts_with("Lae") || subject.name == "Spring" { 1 << 20 } else { 128 << 10 };
+    let depth = if subject.name.starts_with("Lae") || subject.name == "Spring" { 1 << 20 } else { 256 << 10 };
     let mut key = vec![0; KEY_LEN];
     let mut cases = [Case::new(way, vec![0; len])];
     // The first run only leaves the allocator and the registers as the others will find them.
@@ -27,28 +29,26 @@ fn residue(subject: &Subject, setup: Setup, way: usize, len: usize) -> Vec<Strin
         ([remains.stack, remains.registers], [&cases[0].sealed[..], &cases[0].tags].concat())
     });
 
-    let mut public = None;
+    let public = LazyCell::new(|| HashSet::<&[u8]>::from_iter(outputs.windows(PIECE)));
     let mut found = Vec::new();
     for ((ours, others), place) in ours.iter().zip(&others).zip(["the stack", "the registers"]) {
-        assert!(ours.len() < depth);
+        assert!(ours.len() < depth, "{} goes deeper than the scan", subject.name);
         // From the top, since the stack's lowest byte may happen to look like paint.
-        let mut differs = Vec::from_iter(ours.iter().rev().zip(others.iter().rev()).map(|(a, b)| a != b));
-        let ours = Vec::from_iter(ours.iter().rev().copied());
-        for start in (0..differs.len().saturating_sub(PIECE - 1)).filter({
-            let differs = differs.clone();
-            move |&start| differs[start..][..PIECE].contains(&true)
-        }) {
-            let public: &HashSet<_> = public.get_or_insert_with(|| {
-                outputs.windows(PIECE).map(|piece| Vec::from_iter(piece.iter().rev().copied())).collect()
-            });
-            if public.contains(&ours[start..][..PIECE]) {
-                differs[start..][..PIECE].fill(false);
-            }
-        }
-        let is_secret = |unit: &[bool]| unit.iter().filter(|&&differs| differs).count() >= LEAST_SECRET;
-        let units = Vec::from_iter(
-            (0..).zip(differs.chunks(16)).filter(|(_, unit)| is_secret(unit)).map(|(index, _)| 16 * index),
-        );
+        let len = ours.len().min(others.len());
+        let (ours, others) = (&ours[ours.len() - len..], &others[others.len() - len..]);
+        let is_public = |at: usize| {
+            ours[at.saturating_sub(PIECE - 1)..len.min(at + PIECE)]
+                .windows(PIECE)
+                .any(|it| public.contains(it))
+        };
+        let is_secret = |&below: &usize| {
+            let unit = len - below - UNIT..len - below;
+            let differing = || unit.clone().filter(|&at| ours[at] != others[at]);
+            ours[unit.clone()] != others[unit.clone()]
+                && differing().count() >= LEAST_SECRET
+                && differing().filter(|&at| !is_public(at)).count() >= LEAST_SECRET
+        };
+        let units = Vec::from_iter((0..len / UNIT).map(|index| index * UNIT).filter(is_secret));
         if let [first, .., last] | [first @ last] = units[..] {
             found.push(format!("{} units in {place}, {first} to {last} of {} deep", units.len(), ours.len()));
         }
@@ -59,12 +59,7 @@ fn residue(subject: &Subject, setup: Setup, way: usize, len: usize) -> Vec<Strin
 #[test]
 fn nothing_that_depends_on_the_key_stays_after_its_drop() {
     let longest = if dependent::is_quick() { 4500 } else { 20_000 };
-    let runs = [
-        (Setup::FromSlice, 1),
-        (Setup::New, 100),
-        (Setup::New, 1400),
-        (Setup::New, longest),
-    ];
+    let runs = [(Setup::FromSlice, 1), (Setup::New, 100), (Setup::New, 1400), (Setup::New, longest)];
     let mut found = Vec::new();
     for subject in subjects().into_iter().filter(|subject| !subject.is_skipped()) {
         for (tier, backend) in subject.backends() {

@@ -3,8 +3,8 @@
 use cpu::Tier;
 use dependent::{Case, KEY_LEN, Setup, memory::remains_of, subjects};
 use masked_aead::{
-    aead::{Aead, KeyInit},
-    lae_spring::{Lae1, Lae3},
+    aead::{Aead, AeadInOut, KeyInit},
+    lae_spring::{Lae1, Lae1Mac, Lae2, Lae3, Mac, staged::Start},
     opp_mro::{Mro6, Mrs6, Opp6},
     pomd::{PomdSha256, PomdSha512},
 };
@@ -67,4 +67,38 @@ fn lae_from_a_slice_takes_the_stack_that_new_takes() {
     let from_slice =
         remains_of(256 * KIB, || _ = black_box(&Lae1::new_from_slice(black_box(&key)))).stack.len();
     assert!(from_slice < by_new + KIB, "{from_slice} against {by_new}");
+}
+
+#[test]
+fn lae_in_place_fits_a_stack_of_16_kib() {
+    let stack_used_by = |body: &mut dyn FnMut()| remains_of(256 * KIB, body).stack.len();
+    let (mut data, mut output) = (vec![7; 4000], vec![0; 4127]);
+    macro_rules! check {
+        ($($type:ident)+) => {$(
+            let mut slot = Box::new(None);
+            let used = stack_used_by(&mut || {
+                let (cipher, nonce) = (Tier::Portable.limit(|| $type::new_in(&mut slot, &[7; 32].into())), [1; 12].into());
+                let tag = cipher.encrypt_inout_detached(&nonce, &[2; 300], (&mut data[..]).into()).unwrap();
+                cipher.decrypt_inout_detached(&nonce, &[3; 300], (&mut data[..]).into(), &tag).unwrap_err();
+                cipher.decrypt_inout_detached(&nonce, &[2; 300], (&mut data[..]).into(), &tag).unwrap();
+                let mut header = cipher.start_with_length(&nonce, 300).unwrap();
+                header.update(&[2; 300]).unwrap();
+                let mut encryptor = header.finish().unwrap().encryptor();
+                encryptor.update(&data, &mut output).unwrap();
+                assert_eq!(encryptor.finish().1, tag);
+                *slot = const { None };
+            });
+            println!("{} used {used} bytes", stringify!($type));
+            assert!((1000..16 << 10).contains(&used));
+        )+};
+    }
+    check!(Lae1 Lae2 Lae3);
+
+    let mut slot = Box::new(None);
+    let used = stack_used_by(&mut || {
+        let mac = Tier::Portable.limit(|| Lae1Mac::new_in(&mut slot, &[7; 32].into()));
+        mac.update(&data);
+        std::hint::black_box(mac.finalize_reset());
+    });
+    assert!((1000..16_000).contains(&used), "the MAC used {used} bytes");
 }
