@@ -6,6 +6,7 @@ mod charts;
 mod claims;
 mod omd;
 mod peers;
+mod records;
 mod speeds;
 mod targets;
 
@@ -50,6 +51,8 @@ enum Command {
         /// An existing folder to write the charts to
         folder: PathBuf,
     },
+    /// `chunked`'s records and streams, beside other crates that seal files
+    Records,
     /// RustCrypto's crates alone, for a build with other flags than the default ones
     Rustcrypto,
     /// Each paper's headline result beside ours
@@ -82,6 +85,10 @@ fn main() -> ExitCode {
             side_by_side(&mut race).into_iter().chain([claims::table(&mut race)]).collect()
         }
         Command::Charts { .. } => Vec::new(),
+        Command::Records => {
+            records::print();
+            return ExitCode::SUCCESS;
+        }
         Command::LaeBaseline { len } => {
             println!("{}", claims::lae_baseline(*len));
             return ExitCode::SUCCESS;

@@ -1,4 +1,4 @@
-//! `cargo records`: the `chunked` crate beside its own AEADs, and beside other crates that seal records and files.
+//! The `chunked` crate beside its own AEADs, and beside other crates that seal records and files.
 
 use aead_stream::{DecryptorBE32, EncryptorBE32};
 use masked_aead::{
@@ -204,7 +204,7 @@ fn print_row(Subject { name, stream, record, bare }: Subject) {
     println!("| {} |", cells.map(Option::unwrap_or_default).join(" | "));
 }
 
-fn main() {
+pub fn print() {
     println!(
         "| | write, GB/s | of the AEAD | read, GB/s | of the AEAD | of a copy and the AEAD \
          | seal 100 B, µs | open 100 B, µs |"
