@@ -9,7 +9,7 @@ use masked_aead::aead::{AeadInOut, KeyInit, Nonce, Tag};
 use masked_aead::gocb::Aes128Gocb1;
 use masked_aead::lae_spring::{Lae1, Lae3};
 use masked_aead::opp_mro::{Opp4, Opp6};
-use masked_aead::pae::{Paead1, Type0, Type1, Type2, Type3, Type4};
+use masked_aead::pae::{Paead1, Type0};
 use testkit::reference::masking::WEAK_FIELD;
 use testkit::reference::{Instance, Sealed, Variant, pattern};
 
@@ -158,8 +158,12 @@ fn pae1_weak_field() {
     attack.succeeds_as_printed(&pae1, &message);
 
     attack.is_refused_by::<Paead1<aes::Aes128, U16, Type0>>(&pae1.key);
-    attack.is_refused_by::<Paead1<aes::Aes128, U16, Type1>>(&pae1.key);
-    attack.is_refused_by::<Paead1<aes::Aes128, U16, Type2>>(&pae1.key);
-    attack.is_refused_by::<Paead1<aes::Aes128, U16, Type3>>(&pae1.key);
-    attack.is_refused_by::<Paead1<aes::Aes128, U16, Type4>>(&pae1.key);
+    #[cfg(feature = "generic-kernels")]
+    {
+        use masked_aead::pae::{Type1, Type2, Type3, Type4};
+        attack.is_refused_by::<Paead1<aes::Aes128, U16, Type1>>(&pae1.key);
+        attack.is_refused_by::<Paead1<aes::Aes128, U16, Type2>>(&pae1.key);
+        attack.is_refused_by::<Paead1<aes::Aes128, U16, Type3>>(&pae1.key);
+        attack.is_refused_by::<Paead1<aes::Aes128, U16, Type4>>(&pae1.key);
+    }
 }

@@ -235,7 +235,7 @@ fn macs_with_named_kernels() -> Vec<Entry<dyn Authenticator>> {
 }
 
 /// The types whose kernels are compiled here, and take most of this crate's time to build.
-#[cfg(not(masked_aead_aliases))]
+#[cfg(feature = "generic-kernels")]
 mod other_fields {
     use super::*;
     use crate::catalog::fields::*;
@@ -291,8 +291,7 @@ mod other_fields {
     }
 }
 
-/// `scripts/constant-time --aliases` leaves them out.
-#[cfg(masked_aead_aliases)]
+#[cfg(not(feature = "generic-kernels"))]
 mod other_fields {
     pub use std::iter::{empty as aeads, empty as macs};
 }
