@@ -2,7 +2,7 @@
 
 use crate::{Random, seal};
 use masked_aead::{
-    lae_spring::{self, AeadInOut, InvalidLength, KeyInit, Lae1, Lae1Mac, Lae2, Lae3, Mac, hazmat::Spring},
+    lae_spring::{self, InvalidLength, KeyInit, Lae1, Lae1Mac, Lae2, Lae3, Mac, hazmat::Spring},
     masking::gray,
 };
 use testkit::catalog::Tier;

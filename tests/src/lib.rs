@@ -1,4 +1,4 @@
 //! What the tests, the fuzzers and the constant-time check share.
 
 pub mod catalog;
-pub mod reference;
+pub use reference;

@@ -179,7 +179,12 @@ mod tests {
         let before: [_; GROUP] = blocks(1);
         let inputs = blocks(2);
         let mut chains = before;
-        assert_eq!(compress_most::<W, LEN>(token, &key, &mut chains, &inputs, GROUP, 1), GROUP);
+        let keyed = crate::backend::ShaKey {
+            bytes: key,
+            backend: cpu::Backend::Portable,
+            lanes: crate::backend::Lanes { backend: cpu::Backend::Portable, fewest: 1 },
+        };
+        assert_eq!(compress_most::<W, LEN>(token, &keyed, &mut chains, &inputs, GROUP), GROUP);
 
         let f = Keyed(Portable, &key);
         for index in 0..GROUP {

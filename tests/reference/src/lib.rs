@@ -5,7 +5,7 @@
 //! misuse: it is for tests and nothing else.
 //!
 //! ```
-//! use testkit::reference::{Instance, pattern};
+//! use reference::{Instance, pattern};
 //!
 //! let instance = Instance {
 //!     scheme: "opp".into(),

@@ -2,7 +2,7 @@
 
 use blake2::{Blake2b512, Digest};
 
-use crate::reference::notation::{cat, to_bits, to_bytes};
+use crate::notation::{cat, to_bits, to_bytes};
 
 /// The bytes in a SPRING key: 129 units of 144.
 pub const KEY_LEN: usize = 129 * 144;

@@ -2,9 +2,9 @@
 //!
 //! `scheme` is `"ocb3"`, `"gocb1"` or `"gocb2"`.
 
-use crate::reference::masking::{Multiples, gray};
-use crate::reference::notation::{apply, be128, blocks_and_tail, cat, pad, to_bits, to_bytes, xor, zeros};
-use crate::reference::{Cipher, Sealed, Variant};
+use crate::masking::{Multiples, gray};
+use crate::notation::{apply, be128, blocks_and_tail, cat, pad, to_bits, to_bytes, xor, zeros};
+use crate::{Cipher, Sealed, Variant};
 
 /// Encrypts `msg`.
 pub fn seal(e: Cipher, scheme: &str, tag_len: usize, nonce: &[u8], aad: &[u8], msg: &[u8]) -> Sealed {

@@ -5,11 +5,11 @@ use std::fmt;
 use aes::cipher::{BlockCipherDecrypt, BlockCipherEncrypt, KeyInit, consts::U16};
 use serde::Deserialize;
 
-use crate::reference::lae::Lae;
-use crate::reference::masking::Tower;
-use crate::reference::opp_mro::{Over, Parameters};
-use crate::reference::pae::Pae;
-use crate::reference::{Sealed, Variant, gocb, opp_mro, pomd};
+use crate::lae::Lae;
+use crate::masking::Tower;
+use crate::opp_mro::{Over, Parameters};
+use crate::pae::Pae;
+use crate::{Sealed, Variant, gocb, opp_mro, pomd};
 
 /// A scheme with its parameters and key.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -31,7 +31,7 @@ pub struct Instance {
     /// |T|.
     pub tag_len: usize,
     /// fStr in the PAE family; zeros by default.
-    #[serde(default, deserialize_with = "crate::reference::vectors::some_hex")]
+    #[serde(default, deserialize_with = "crate::vectors::some_hex")]
     pub fstr: Option<Vec<u8>>,
 }
 

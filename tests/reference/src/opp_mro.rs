@@ -1,8 +1,8 @@
 //! MEM, OPP, MRO, MRS and MRSO (`opp-mro.md`).
 
-use crate::reference::masking::{jump, lfsr};
-use crate::reference::notation::{blocks_and_tail, cat, fill, le64, xor, zeros};
-use crate::reference::{Sealed, Variant};
+use crate::masking::{jump, lfsr};
+use crate::notation::{blocks_and_tail, cat, fill, le64, xor, zeros};
+use crate::{Sealed, Variant};
 use keccak::Keccak;
 use serde::Deserialize;
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use crate::reference::{Instance, Sealed, pattern};
+use crate::{Instance, Sealed, pattern};
 
 /// The AEAD and MAC files, by stem.
 const FILES: [&str; 6] = ["opp-mro", "gocb", "pae", "dae", "pomd", "lae-spring"];
@@ -138,7 +138,7 @@ pub fn bytes(row: &Value, field: &str) -> Vec<u8> {
 }
 
 fn load<T: DeserializeOwned>(file_stem: &str) -> Vec<T> {
-    let path = format!("{}/vectors/{file_stem}.jsonl", env!("CARGO_MANIFEST_DIR"));
+    let path = format!("{}/../vectors/{file_stem}.jsonl", env!("CARGO_MANIFEST_DIR"));
     let text = std::fs::read_to_string(&path).unwrap_or_else(|error| panic!("{path}: {error}"));
     let row = |line| serde_json::from_str(line).unwrap_or_else(|error| panic!("{error} in {line}"));
     text.lines().map(row).collect()

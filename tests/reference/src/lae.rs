@@ -1,9 +1,9 @@
 //! LAE1, LAE2 and LAE3 (`lae-spring.md`), on strings of bits.
 
-use crate::reference::masking::{self, gray};
-use crate::reference::notation::{at_least_one_block, cat, to_bits, to_bytes, xor};
-use crate::reference::spring::{KEY_LEN, Spring, expand};
-use crate::reference::{Sealed, Variant};
+use crate::masking::{self, gray};
+use crate::notation::{at_least_one_block, cat, to_bits, to_bytes, xor};
+use crate::spring::{KEY_LEN, Spring, expand};
+use crate::{Sealed, Variant};
 
 type Bits = Vec<bool>;
 

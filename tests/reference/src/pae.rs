@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use crate::reference::masking::Tower;
-use crate::reference::notation::{apply, at_least_one_block, be128, cat, fill, pad, xor, zeros};
-use crate::reference::{Cipher, Sealed};
+use crate::masking::Tower;
+use crate::notation::{apply, at_least_one_block, be128, cat, fill, pad, xor, zeros};
+use crate::{Cipher, Sealed};
 
 /// A keyed block cipher, a field and an fStr.
 #[derive(Clone, Copy)]

@@ -2,7 +2,7 @@
 
 use std::ops::BitXor;
 
-use crate::reference::Cipher;
+use crate::Cipher;
 
 /// `X ^ Y` on bytes or bits, as long as the shorter.
 pub fn xor<T: Copy + BitXor<Output = T>>(x: &[T], y: &[T]) -> Vec<T> {

@@ -1,6 +1,6 @@
 //! Masks (`masking.md`).
 
-use crate::reference::notation::{cat, xor, zeros};
+use crate::notation::{cat, xor, zeros};
 
 /// The primitive field over which PAE1 is forgeable (`errata.md`): x^214 + x + 1 = 0 in it.
 pub const WEAK_FIELD: &str = "1,1,2499404a0792d7fade9aa14bf4bf71b4";

@@ -2,9 +2,9 @@
 
 use sha2::block_api::{compress256, compress512};
 
-use crate::reference::Sealed;
-use crate::reference::masking::{Multiples, gray};
-use crate::reference::notation::{be128, cat, pad, xor, zeros};
+use crate::Sealed;
+use crate::masking::{Multiples, gray};
+use crate::notation::{be128, cat, pad, xor, zeros};
 
 /// Encrypts under `"pomd-sha256"` or `"pomd-sha512"`.
 pub fn seal(scheme: &str, key: &[u8], tag_len: usize, nonce: &[u8], aad: &[u8], msg: &[u8]) -> Sealed {
