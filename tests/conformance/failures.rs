@@ -2,7 +2,6 @@
 
 use crate::support::{each_subject, is_quick};
 use masked_aead::aead::{Error, arrayvec::ArrayVec};
-use std::collections::BTreeSet;
 use testkit::catalog::{Buf, Way};
 use testkit::reference::{Sealed, pattern};
 
@@ -29,29 +28,14 @@ fn a_failed_decryption_leaves_the_ciphertext() {
     });
 }
 
-/// Places among the parts of a message.
-const HEADER: usize = 2;
-const CIPHERTEXT: usize = 3;
-
 #[test]
 fn every_bit_counts() {
-    let mut kernels = BTreeSet::new();
     each_subject(|subject| {
-        // Types that differ only in their sizes share a kernel, which one sweep of the header and the message covers.
-        let of = &subject.entry.instance;
-        let is_new = kernels.insert((
-            of.scheme.clone(),
-            of.rounds,
-            of.field.clone(),
-            of.over.is_some(),
-            subject.tier as u8,
-        ));
-        let is_swept = |part: usize| !is_quick() && (is_new || !matches!(part, HEADER | CIPHERTEXT));
         let header = subject.header(145);
         let Sealed { ct, tag } = subject.sealed(Way::OneCall(&header), &pattern(145, 0));
         let parts = [subject.key.clone(), subject.nonce.clone(), header, ct, tag];
         for (index, part) in parts.iter().enumerate() {
-            for bit in (0..8 * part.len()).step_by(if is_swept(index) { 1 } else { 61 }) {
+            for bit in (0..8 * part.len()).step_by(if is_quick() { 61 } else { 1 }) {
                 let mut parts = parts.clone();
                 parts[index][bit / 8] ^= 1 << (bit % 8);
                 let [key, nonce, header, mut ct, tag] = parts;

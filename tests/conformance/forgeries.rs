@@ -158,7 +158,7 @@ fn pae1_weak_field() {
     attack.succeeds_as_printed(&pae1, &message);
 
     attack.is_refused_by::<Paead1<aes::Aes128, U16, Type0>>(&pae1.key);
-    #[cfg(feature = "generic-kernels")]
+    #[cfg(feature = "thorough")]
     {
         use masked_aead::pae::{Type1, Type2, Type3, Type4};
         attack.is_refused_by::<Paead1<aes::Aes128, U16, Type1>>(&pae1.key);

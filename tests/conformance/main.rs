@@ -1,6 +1,6 @@
 //! What holds for every scheme in the catalog, on every back end that this CPU has.
 //!
-//! `MASKED_AEAD_QUICK=1` cuts the number of cases, for emulators.
+//! `cargo test-thoroughly` tries more cases and types. `MASKED_AEAD_QUICK=1` cuts the cases and the long vectors, for emulators.
 
 mod allocation;
 mod back_ends;

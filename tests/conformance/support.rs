@@ -10,8 +10,13 @@ use testkit::reference::{Sealed, pattern};
 
 pub type Aead = Entry<dyn Cipher>;
 
-pub fn is_quick() -> bool {
+pub fn is_emulated() -> bool {
     env::var_os("MASKED_AEAD_QUICK").is_some()
+}
+
+/// Whether to try fewer cases.
+pub fn is_quick() -> bool {
+    is_emulated() || !cfg!(feature = "thorough")
 }
 
 /// One AEAD on one back end, under a fixed key and nonce.

@@ -1,6 +1,6 @@
 //! The committed vectors.
 
-use crate::support::{is_quick, sealed};
+use crate::support::{is_emulated, sealed};
 use masked_aead::{
     lae_spring::{self, hazmat::Spring},
     masking::NamedField,
@@ -73,13 +73,13 @@ fn check_vector_mac(row: &Row) {
     }
     match row.instance.field.as_deref() {
         Some("Type0") => over::<pae::Type0>(row),
-        #[cfg(feature = "generic-kernels")]
+        #[cfg(feature = "thorough")]
         Some("Type2") => over::<pae::Type2>(row),
         field => panic!("no vector MAC over {field:?}"),
     }
 }
 
-/// Whether a row's type has no alias, and is in the catalog only with the feature `generic-kernels`.
+/// Whether a row's type has no alias, and is in the catalog only with the feature `thorough`.
 fn has_generic_kernels(row: &Row) -> bool {
     row.instance.field.as_ref().is_some_and(|field| field != "Type0")
         || row.instance.over.as_ref().is_some_and(|over| over.permutation == "keccak-f1600")
@@ -88,9 +88,9 @@ fn has_generic_kernels(row: &Row) -> bool {
 fn check_file(name: &str) {
     let (aeads, macs) = (testkit::catalog::aeads(), testkit::catalog::macs());
     let mut rows = testkit::reference::vectors::rows(name);
-    rows.retain(|row| cfg!(feature = "generic-kernels") || !has_generic_kernels(row));
+    rows.retain(|row| cfg!(feature = "thorough") || !has_generic_kernels(row));
     assert!(!rows.is_empty());
-    for row in rows.iter().filter(|row| !is_quick() || row.sweep.is_none() && row.msg_len < 50_000) {
+    for row in rows.iter().filter(|row| !is_emulated() || row.sweep.is_none() && row.msg_len < 50_000) {
         if row.nonce.is_none() && row.header_lens.is_some() {
             check_vector_mac(row);
             continue;

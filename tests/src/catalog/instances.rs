@@ -14,7 +14,7 @@ use std::{array, sync::LazyLock};
 macro_rules! keccak {
     ($name:ident, $lane:ty, $with:ident) => {
         #[derive(Default)]
-        #[cfg_attr(not(feature = "generic-kernels"), allow(dead_code))]
+        #[cfg_attr(not(feature = "thorough"), allow(dead_code))]
         pub struct $name(Keccak);
 
         impl Permutation for $name {

@@ -235,7 +235,7 @@ fn macs_with_named_kernels() -> Vec<Entry<dyn Authenticator>> {
 }
 
 /// The types whose kernels are compiled here, and take most of this crate's time to build.
-#[cfg(feature = "generic-kernels")]
+#[cfg(feature = "thorough")]
 mod other_fields {
     use super::*;
     use crate::catalog::fields::*;
@@ -291,7 +291,7 @@ mod other_fields {
     }
 }
 
-#[cfg(not(feature = "generic-kernels"))]
+#[cfg(not(feature = "thorough"))]
 mod other_fields {
     pub use std::iter::{empty as aeads, empty as macs};
 }

@@ -1,7 +1,7 @@
 //! Every scheme behind one interface, so that each check is written once. A scheme joins with a line in `list.rs`.
 
 mod aead;
-#[cfg(feature = "generic-kernels")]
+#[cfg(feature = "thorough")]
 mod fields;
 mod instances;
 mod list;
