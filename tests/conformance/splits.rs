@@ -1,6 +1,6 @@
 //! Any split of the input, into pieces or among threads, equals one call.
 
-use crate::support::{bytes_up_to, each_subject, for_cases, is_quick};
+use crate::support::{bytes_up_to, each_subject, for_cases, is_emulated, is_quick};
 use masked_aead::aead::Error;
 use proptest::prelude::*;
 use testkit::catalog::{Buf, Way};
@@ -85,7 +85,7 @@ fn any_number_of_threads() {
     each_subject(|subject| {
         // Threads divide the work in the same way on every back end, so the slowest is spared.
         if !subject.offers(Way::Threads(&[]))
-            || subject.tier == testkit::catalog::Tier::Portable && !is_quick()
+            || subject.tier == testkit::catalog::Tier::Portable && !is_emulated()
         {
             return;
         }

@@ -58,6 +58,25 @@ pub trait Expanded {
     fn fill(&mut self, source: &mut Source<'_>);
 }
 
+/// Unoptimised, the derived `clone_from` goes through a copy on the stack. This one is compiled here.
+macro_rules! clone_in_place {
+    ($($key:ty),+) => {$(
+        #[allow(clippy::non_canonical_clone_impl)]
+        impl Clone for $key {
+            fn clone(&self) -> Self {
+                *self
+            }
+
+            #[inline(never)]
+            fn clone_from(&mut self, source: &Self) {
+                *self = *source;
+            }
+        }
+    )+};
+}
+
+clone_in_place!(crate::lae1::Lae1, crate::lae2::Lae2, crate::lae3::Lae3, crate::cbc::CbcMac);
+
 /// Builds a key with no copy on the stack, or in a debug build, which makes several, clears them.
 #[inline(always)]
 pub fn in_place<T>(build: impl FnOnce(&mut core::mem::MaybeUninit<T>) -> &mut T) -> T {
@@ -74,18 +93,6 @@ macro_rules! constructors {
             #[inline]
             fn depth(&self) -> cpu::Depth {
                 if cfg!(small_device) { cpu::Depth::Deep } else { cpu::Depth::Medium }
-            }
-        }
-
-        #[allow(clippy::non_canonical_clone_impl, reason = "unoptimised, the default goes through a copy on the stack")]
-        impl Clone for $key {
-            fn clone(&self) -> Self {
-                *self
-            }
-
-            #[inline(never)]
-            fn clone_from(&mut self, source: &Self) {
-                *self = *source;
             }
         }
 

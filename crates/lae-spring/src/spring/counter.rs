@@ -17,7 +17,7 @@ use masking::gray;
 const GROUP: usize = 32;
 const GROUP_BITS: u32 = GROUP.ilog2();
 
-#[derive(Copy)]
+#[derive(Clone, Copy)]
 pub struct CounterKey {
     /// For each of the low five bits' Gray codes in turn, a lane each: the values of the product that it selects.
     values: [[TableLine; 16]; GROUP / WIDEST],
