@@ -4,6 +4,7 @@ mod aes_limit;
 mod c_libraries;
 mod charts;
 mod claims;
+mod columns;
 mod omd;
 mod peers;
 mod records;
@@ -51,6 +52,11 @@ enum Command {
         /// An existing folder to write the charts to
         folder: PathBuf,
     },
+    /// `storage`'s columns, beside a loop of AES-GCM
+    Columns {
+        /// How many values are in a call [default: 100000]
+        count: Option<usize>,
+    },
     /// `chunked`'s records and streams, beside other crates that seal files
     Records,
     /// RustCrypto's crates alone, for a build with other flags than the default ones
@@ -79,6 +85,7 @@ fn main() -> ExitCode {
         }
         Command::Peers => side_by_side(&mut race),
         Command::Shapes { scheme } => vec![speeds::shapes(&mut race, scheme)],
+        Command::Columns { count } => vec![columns::table(&mut race, *count)],
         Command::Rustcrypto => vec![speeds::rustcrypto(&mut race)],
         Command::Claims => vec![claims::table(&mut race)],
         Command::Manual { .. } => {

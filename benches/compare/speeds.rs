@@ -57,7 +57,10 @@ pub fn rustcrypto(race: &mut Race) -> Table {
 }
 
 pub fn packets(race: &mut Race) -> Table {
-    const TRAFFIC: [Traffic; 4] = [Traffic::of(64), Traffic::of(576), Traffic::of(1400), Traffic::MIXED];
+    const fn real(len: Option<usize>) -> Traffic {
+        Traffic { len, header_len: 13 }
+    }
+    const TRAFFIC: [Traffic; 4] = [real(Some(61)), real(Some(573)), real(Some(1397)), real(None)];
     let ours =
         ["Aes128Ocb3", "Aes128Paead1", "Aes128Daead", "Opp4", "Mro4", "Mrs4", "PomdSha256", "PomdSha512"];
     let peers = [
@@ -72,7 +75,8 @@ pub fn packets(race: &mut Race) -> Table {
         "AEGIS-128X2",
     ];
     let title = "Sealing packets beside other libraries, in nanoseconds each";
-    let mut table = Table::new(title, "scheme", TRAFFIC.map(Traffic::label));
+    let mut table =
+        Table::new(title, "scheme", TRAFFIC.map(|it| Traffic { len: it.len, ..Traffic::MIXED }.label()));
     for name in ours.into_iter().chain(peers) {
         let singly: fn(Traffic) -> Operation = Operation::Packets;
         for (suffix, operation) in [("", singly), (" in batches", Operation::Batches)] {

@@ -16,7 +16,10 @@ type Row = (String, String, String, String, String, f64, f64);
 
 /// Our operation, and the yardstick's, which seals unless it is ourselves.
 fn operations(name: &str, len: usize, yardstick: &str) -> [Operation; 2] {
-    let (seal, traffic) = (Operation::seal(len), Traffic::of(len));
+    let (seal, mut traffic) = (Operation::seal(len), Traffic::of(len));
+    // As in `13:packet`.
+    let (header_len, name) = name.split_once(':').unwrap_or(("", name));
+    traffic.header_len = header_len.parse().unwrap_or(traffic.header_len);
     let packets = Operation::Packets(traffic);
     match name {
         "seal" => [seal, seal],

@@ -42,6 +42,9 @@ pub enum Error {
         /// Which chunk, counting from 0.
         index: u64,
     },
+    /// A cell of a column does not verify.
+    #[error("the cell is altered, or belongs in another row")]
+    AlteredCell,
     /// The file is in `vault`'s first format, which only that program opens.
     #[error("this is a vault file of version 1: move it to version 2 with `vault rekey`")]
     Version1,
@@ -72,6 +75,22 @@ pub enum Error {
     /// An earlier call on this writer failed and may have lost bytes, so the file cannot be completed.
     #[error("an earlier write failed, so the file cannot be completed")]
     Abandoned,
+}
+
+/// Which of many cells was refused, and why.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("cell {index}: {cause}")]
+pub struct CellError {
+    /// Its place among them, counting from 0.
+    pub index: usize,
+    /// The error that it gives alone.
+    pub cause: Error,
+}
+
+impl From<CellError> for io::Error {
+    fn from(error: CellError) -> Self {
+        Self::new(ErrorKind::InvalidData, error)
+    }
 }
 
 #[doc(hidden)]

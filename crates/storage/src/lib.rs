@@ -4,6 +4,8 @@
 
 #[cfg(feature = "tokio")]
 mod async_streams;
+#[cfg(feature = "getrandom")]
+mod column;
 mod error;
 mod file_key;
 mod form;
@@ -15,7 +17,9 @@ mod streams;
 
 #[cfg(feature = "tokio")]
 pub use async_streams::{AsyncReader, AsyncSealingReader, AsyncWriter};
-pub use error::Error;
+#[cfg(feature = "getrandom")]
+pub use column::{Column, DeterministicColumn, Packed};
+pub use error::{CellError, Error};
 pub use form::START_LEN;
 pub use keys::Keys;
 pub use object::Object;

@@ -1,0 +1,214 @@
+//! A column's cipher under each key, and the layout of a cell: id ‖ N ‖ C ‖ T. DAE's N is empty.
+
+use super::{
+    Packed,
+    window::{Entry, by_length},
+};
+use crate::{CellError, Error, Keys, keys::KEY_LEN};
+use dae::aead::{Key, KeyInit, Nonce, Tag};
+use mode::{
+    Buf, Depth,
+    batch::{Batch, Packet},
+    without_residue,
+};
+use std::mem;
+use zeroize::Zeroizing;
+
+const INFO_PREFIX: &[u8] = b"masked-aead column\0";
+const ID_LEN: usize = 4;
+
+type Id = [u8; ID_LEN];
+
+pub struct Ciphers<A> {
+    /// In the order of the keys. Each is boxed, since a vector that grows would leave copies behind.
+    ciphers: Vec<(Id, Box<A>)>,
+    /// Their indices, in the order of their ids.
+    by_id: Vec<usize>,
+}
+
+/// A cell, taken apart.
+struct Cell<'a, A: Batch> {
+    id: Id,
+    nonce: &'a Nonce<A>,
+    ciphertext: &'a [u8],
+    tag: &'a Tag<A>,
+}
+
+impl<A: Batch + KeyInit> Ciphers<A> {
+    const NONCE_LEN: usize = size_of::<Nonce<A>>();
+    const TAG_LEN: usize = size_of::<Tag<A>>();
+    pub const OVERHEAD: usize = ID_LEN + Self::NONCE_LEN + Self::TAG_LEN;
+
+    pub fn derive(keys: &Keys, kind: u8, context: &[u8]) -> Self {
+        let ciphers = Vec::from_iter(keys.roots().map(|root| {
+            without_residue(Depth::Deep, || {
+                let mut derived = [0; KEY_LEN + ID_LEN];
+                root.expand(&[INFO_PREFIX, &[kind], context], &mut derived);
+                let (key, id) = derived.split_last_chunk::<ID_LEN>().expect("the id is last");
+                // Every cell shows the id.
+                (id.map(cpu::declassify), Box::new(A::new(<&Key<A>>::try_from(key).expect("it is AES-256"))))
+            })
+        }));
+        let mut by_id = Vec::from_iter(0..ciphers.len());
+        by_id.sort_by_key(|&index| ciphers[index].0);
+        Self { ciphers, by_id }
+    }
+
+    pub fn count(&self) -> usize {
+        self.ciphers.len()
+    }
+
+    /// The indices of the keys with this id. Two keys share one only by chance.
+    fn with_id(&self, id: Id) -> impl Iterator<Item = usize> {
+        let first = self.by_id.partition_point(|&index| self.ciphers[index].0 < id);
+        self.by_id[first..].iter().copied().take_while(move |&index| self.ciphers[index].0 == id)
+    }
+
+    #[inline(always)]
+    fn parse(cell: &[u8]) -> Option<Cell<'_, A>> {
+        let (id, rest) = cell.split_first_chunk()?;
+        let (nonce, rest) = rest.split_at_checked(Self::NONCE_LEN)?;
+        let (ciphertext, tag) = rest.split_at(rest.len().checked_sub(Self::TAG_LEN)?);
+        Some(Cell { id: *id, nonce: nonce.try_into().ok()?, ciphertext, tag: tag.try_into().ok()? })
+    }
+
+    /// Starts `cell`, and returns the packet that goes on from there and the place for its tag.
+    #[inline(always)]
+    fn start_cell<'a>(
+        id: Id,
+        nonce: Nonce<A>,
+        entry: Entry<'a>,
+        cell: &'a mut [u8],
+    ) -> (Packet<'a, A>, &'a mut [u8]) {
+        let (start, rest) = cell.split_at_mut(ID_LEN + Self::NONCE_LEN);
+        start[..ID_LEN].copy_from_slice(&id);
+        start[ID_LEN..].copy_from_slice(&nonce);
+        let (ciphertext, tag) = rest.split_at_mut(entry.bytes.len());
+        let buffer = Buf::new(entry.bytes, ciphertext).expect("split at the value's length");
+        (Packet { nonce, associated_data: entry.row, buffer, tag: Default::default() }, tag)
+    }
+
+    pub fn seal(
+        &self,
+        key_index: usize,
+        nonce: &Nonce<A>,
+        row: &[u8],
+        value: &[u8],
+    ) -> Result<Vec<u8>, Error> {
+        let (id, cipher) = &self.ciphers[key_index];
+        let mut cell = vec![0; value.len() + Self::OVERHEAD];
+        let (packet, tag) = Self::start_cell(*id, nonce.clone(), Entry { row, bytes: value }, &mut cell);
+        tag.copy_from_slice(
+            &cipher.encrypt_inout_detached(nonce, row, packet.buffer).or(Err(Error::TooLong))?,
+        );
+        Ok(cell)
+    }
+
+    /// The index of the cell's key, and its value.
+    pub fn open(&self, row: &[u8], cell: &[u8]) -> Result<(usize, Vec<u8>), Error> {
+        let mut value = vec![0; cell.len().saturating_sub(Self::OVERHEAD)];
+        Ok((self.open_into(Entry { row, bytes: cell }, &mut value)?, value))
+    }
+
+    /// The value, unless the cell is under the sealing key.
+    pub fn open_if_stale(&self, row: &[u8], cell: &[u8]) -> Result<Option<Zeroizing<Vec<u8>>>, Error> {
+        let (key_index, value) = self.open(row, cell)?;
+        Ok(Some(Zeroizing::new(value)).filter(|_| key_index != 0))
+    }
+
+    fn open_into(&self, entry: Entry<'_>, value: &mut [u8]) -> Result<usize, Error> {
+        let cell = Self::parse(entry.bytes).ok_or(Error::AlteredCell)?;
+        let mut refusal = Error::WrongKeyOrContext;
+        for index in self.with_id(cell.id) {
+            let buffer = Buf::new(cell.ciphertext, value).expect("it has the value's length");
+            if self.ciphers[index].1.decrypt_inout_detached(cell.nonce, entry.row, buffer, cell.tag).is_ok() {
+                return Ok(index);
+            }
+            refusal = Error::AlteredCell;
+        }
+        Err(refusal)
+    }
+
+    /// Adds the window's cells to `cells`. `nonces` has one for each, end to end.
+    pub fn seal_window(&self, nonces: &[u8], window: &[Entry<'_>], cells: &mut Packed) -> Result<(), Error> {
+        let (id, cipher) = &self.ciphers[0];
+        let mut places = cells.extend(window.iter().map(|entry| entry.bytes.len() + Self::OVERHEAD));
+        let order = by_length(window);
+        let mut packets = Vec::from_iter(order.iter().map(|&index| {
+            let index = usize::from(index);
+            let nonce =
+                nonces[index * Self::NONCE_LEN..][..Self::NONCE_LEN].try_into().expect("cut to its length");
+            let packet;
+            (packet, places[index]) =
+                Self::start_cell(*id, nonce, window[index], mem::take(&mut places[index]));
+            packet
+        }));
+        cipher.encrypt_batch(&mut packets).or(Err(Error::TooLong))?;
+        for (packet, index) in packets.iter().zip(order) {
+            places[usize::from(index)][..Self::TAG_LEN].copy_from_slice(&packet.tag);
+        }
+        Ok(())
+    }
+
+    /// Adds the window's values to `values`.
+    pub fn open_window(&self, window: &[Entry<'_>], values: &mut Packed) -> Result<(), CellError> {
+        let earlier = values.len();
+        let mut places =
+            values.extend(window.iter().map(|entry| entry.bytes.len().saturating_sub(Self::OVERHEAD)));
+
+        // One batch for each id, of which there is one, or two during a rotation.
+        let mut waiting = by_length(window);
+        let mut refused = Vec::new();
+        while let Some(&first) = waiting.first() {
+            let id = Self::parse(window[usize::from(first)].bytes).map(|cell| cell.id);
+            match id.and_then(|id| self.with_id(id).next()) {
+                Some(key_index) => {
+                    self.open_batch(key_index, window, &mut places, &mut waiting, &mut refused)
+                }
+                None => refused.push(waiting.swap_remove(0)),
+            }
+        }
+
+        // Alone, a cell is tried under every key with its id, and its error has a name.
+        refused.sort_unstable();
+        refused.into_iter().map(usize::from).try_for_each(|index| {
+            let outcome = self.open_into(window[index], places[index]);
+            outcome.map(drop).map_err(|cause| CellError { index: earlier + index, cause })
+        })
+    }
+
+    /// Takes the cells with this key's id from `waiting`, and opens them or adds them to `refused`.
+    fn open_batch(
+        &self,
+        key_index: usize,
+        window: &[Entry<'_>],
+        places: &mut [&mut [u8]],
+        waiting: &mut Vec<u16>,
+        refused: &mut Vec<u16>,
+    ) {
+        let (id, cipher) = &self.ciphers[key_index];
+        let mut places = Vec::from_iter(places.iter_mut().map(|place| &mut **place));
+        let mut indices = Vec::with_capacity(waiting.len());
+        let mut packets = Vec::with_capacity(waiting.len());
+        waiting.retain(|&index| {
+            let entry = window[usize::from(index)];
+            let Some(cell) = Self::parse(entry.bytes).filter(|cell| cell.id == *id) else { return true };
+            let buffer = Buf::new(cell.ciphertext, mem::take(&mut places[usize::from(index)]));
+            let buffer = buffer.expect("it has the value's length");
+            packets.push(Packet {
+                nonce: cell.nonce.clone(),
+                associated_data: entry.row,
+                buffer,
+                tag: cell.tag.clone(),
+            });
+            indices.push(index);
+            false
+        });
+        let mut verdicts = vec![Ok(()); packets.len()];
+        if cipher.decrypt_batch(&mut packets, &mut verdicts).is_err() {
+            refused.extend(
+                indices.iter().zip(verdicts).filter(|(_, verdict)| verdict.is_err()).map(|(index, _)| index),
+            );
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! Taking a long column a window at a time, and ordering a window so that the CPU can guess its branches.
+
+use super::Packed;
+
+/// Enough for many values of each length to stand together, and few enough to stay in the first-level cache.
+pub const WINDOW: usize = 256;
+
+/// A window ends once it has so many bytes, since the iterator may have made them for us to hold.
+const MOST_BYTES: usize = 64 << 10;
+
+/// A value or a cell, and its row.
+#[derive(Clone, Copy)]
+pub struct Entry<'a> {
+    pub row: &'a [u8],
+    pub bytes: &'a [u8],
+}
+
+/// Calls `work` on each window of `pairs`, for it to add their results to the output.
+pub fn in_windows<E>(
+    pairs: impl IntoIterator<Item = (impl AsRef<[u8]>, impl AsRef<[u8]>)>,
+    mut work: impl FnMut(&[Entry<'_>], &mut Packed) -> Result<(), E>,
+) -> Result<Packed, E> {
+    let mut pairs = pairs.into_iter().fuse();
+    let mut output = Packed::with_room_for(pairs.size_hint().0);
+    let mut held = Vec::with_capacity(WINDOW);
+    loop {
+        let mut len = 0;
+        while held.len() < WINDOW
+            && len < MOST_BYTES
+            && let Some(pair) = pairs.next()
+        {
+            len += pair.0.as_ref().len() + pair.1.as_ref().len();
+            held.push(pair);
+        }
+        if held.is_empty() {
+            output.shrink_to_fit();
+            return Ok(output);
+        }
+        let window = Vec::from_iter(
+            held.iter().map(|(row, bytes)| Entry { row: row.as_ref(), bytes: bytes.as_ref() }),
+        );
+        work(&window, &mut output).inspect_err(|_| output.wipe())?;
+        held.clear();
+    }
+}
+
+/// The window's indices, by length. Every step of a short value branches on its length, which is public, and in their own
+/// order the CPU would guess about half of those wrong.
+pub fn by_length(window: &[Entry<'_>]) -> Vec<u16> {
+    const CLASSES: usize = 128;
+    let class = |entry: &Entry<'_>| entry.bytes.len().min(CLASSES - 1);
+
+    // A counting sort, which has no branch of its own to guess.
+    let mut places = [0u16; CLASSES];
+    window.iter().for_each(|entry| places[class(entry)] += 1);
+    let mut total = 0;
+    for place in &mut places {
+        (*place, total) = (total, total + *place);
+    }
+    let mut order = vec![0; window.len()];
+    for (index, entry) in (0..).zip(window) {
+        order[usize::from(places[class(entry)])] = index;
+        places[class(entry)] += 1;
+    }
+    order
+}
