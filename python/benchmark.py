@@ -1,6 +1,7 @@
 """This package beside pyca/cryptography, interleaved in one run: `scripts/python benchmark`."""
 
 import io
+import random
 import resource
 import tempfile
 import timeit
@@ -10,9 +11,12 @@ from pathlib import Path
 from typing import Any
 
 import fsspec
+import pyarrow
+import tink
 from cryptography.cobblestone import Cobblestone256Decryptor, Cobblestone256Encryptor
 from cryptography.hazmat.primitives.ciphers.aead import AESOCB3
 from local_s3 import minio
+from tink import aead, daead
 
 from masked_aead import Chunked, Keys
 from masked_aead.aead import Aes256Ocb3
@@ -102,6 +106,44 @@ def lines(folder: Path) -> None:
         row("20 MB from MinIO by lines of text, beside plain s3fs", race(jobs, 1, 20), len(text))
 
 
+def columns() -> None:
+    """Values of 8 to 40 bytes. Tink has no call for many, so it gets a loop over fewer of them."""
+    count, few, rng = 1_000_000, 20_000, random.Random(1)
+    values = [bytes(rng.randint(8, 40)) for _ in range(count)]
+    pairs = [(value, row.to_bytes(8)) for row, value in enumerate(values[:few])]
+    array, rows, keys = pyarrow.array(values), pyarrow.array(range(count)), Keys.generate()
+    column, fixed = keys.column(b""), keys.deterministic_column(b"")
+    cells, fixed_cells = column.encrypt_all(array, rows), fixed.encrypt_all(array)
+
+    aead.register()
+    daead.register()
+    gcm = tink.new_keyset_handle(aead.aead_key_templates.AES256_GCM).primitive(aead.Aead)
+    siv = tink.new_keyset_handle(daead.deterministic_aead_key_templates.AES256_SIV).primitive(daead.DeterministicAead)
+    gcm_cells = [(gcm.encrypt(value, row), row) for value, row in pairs]
+    siv_cells = [siv.encrypt_deterministically(value, b"") for value, _ in pairs]
+    races: dict[str, list[Job]] = {
+        "seal a column's value, beside Tink's AES-GCM": [
+            lambda: column.encrypt_all(array, rows),
+            lambda: [gcm.encrypt(value, row) for value, row in pairs],
+        ],
+        "open one, likewise": [
+            lambda: column.decrypt_all(cells, rows),
+            lambda: [gcm.decrypt(cell, row) for cell, row in gcm_cells],
+        ],
+        "seal one deterministically, beside its AES-SIV": [
+            lambda: fixed.encrypt_all(array),
+            lambda: [siv.encrypt_deterministically(value, b"") for value, _ in pairs],
+        ],
+        "open that, likewise": [
+            lambda: fixed.decrypt_all(fixed_cells),
+            lambda: [siv.decrypt_deterministically(cell, b"") for cell in siv_cells],
+        ],
+    }
+    for work, jobs in races.items():
+        ours, theirs = race(jobs, 1, 20)
+        row(work, [ours / count, theirs / few])
+
+
 def main() -> None:
     before = peak_megabytes()
     write_ours(Sink(), PIECES)
@@ -131,6 +173,7 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as folder:
         lines(Path(folder))
+    columns()
 
     def seal_many(_: int) -> None:
         for _ in range(100):

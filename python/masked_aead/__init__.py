@@ -1,6 +1,7 @@
 """Authenticated encryption built on masking. Nothing here is audited, and only OCB3 is a standard."""
 
 from masked_aead import aead
+from masked_aead._columns import Column, DeterministicColumn
 from masked_aead._native import CHUNK_LEN, HEADER_LEN, Chunked, Keyring, Keys, PartSealer
 from masked_aead.errors import Altered, InvalidTag, RekeyIncomplete, Truncated, UnknownKey, WrongKeyOrContext
 
@@ -9,6 +10,8 @@ __all__ = [
     "HEADER_LEN",
     "Altered",
     "Chunked",
+    "Column",
+    "DeterministicColumn",
     "InvalidTag",
     "Keyring",
     "Keys",

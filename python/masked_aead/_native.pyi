@@ -5,7 +5,7 @@ from _typeshed import ReadableBuffer as Buffer
 from _typeshed import StrOrBytesPath, StrPath, WriteableBuffer
 from typing_extensions import disjoint_base
 
-from masked_aead import _binary
+from masked_aead import _binary, _columns
 
 __all__ = [
     "CHUNK_LEN",
@@ -33,6 +33,7 @@ __all__ = [
     "Aes256Paead1",
     "Aes256Paead2",
     "Chunked",
+    "Column",
     "Keyring",
     "Keys",
     "Lae1",
@@ -137,8 +138,30 @@ class Keys:
         errors: str | None = None,
         newline: str | None = None,
     ) -> io.TextIOWrapper: ...
+    def column(self, context: Buffer) -> _columns.Column: ...
+    def deterministic_column(self, context: Buffer) -> _columns.DeterministicColumn: ...
     def __len__(self) -> int: ...
     def _open_whole(self, name: str, context: bytes, stored: Buffer) -> bytes: ...
+
+@final
+class Column:
+    def __new__(cls, keys: Keys, context: Buffer, is_deterministic: bool) -> Self: ...
+    @property
+    def overhead(self) -> int: ...
+    def encrypt(self, value: Buffer, row: Buffer) -> bytes: ...
+    def decrypt(self, cell: Buffer, row: Buffer) -> bytes: ...
+    def rotate(self, cell: Buffer, row: Buffer) -> bytes | None: ...
+    def candidates(self, value: Buffer) -> list[bytes]: ...
+    def transform(
+        self,
+        seals: bool,
+        first_index: int,
+        values: tuple[Buffer, Buffer],
+        is_null: Buffer,
+        rows: tuple[Buffer | None, Buffer],
+        output: WriteableBuffer,
+        output_start: int,
+    ) -> bytes: ...
 
 def message_len(suite: str, sealed_len: int) -> int: ...
 

@@ -19,7 +19,18 @@ if TYPE_CHECKING:
 
 PIECE_LEN = 1 << 20
 # What S3 keeps about an object and takes back under the same name. Lifecycle and access rules can depend on them.
-S3_ATTRIBUTES = ["BucketKeyEnabled", "CacheControl", "ContentDisposition", "ContentEncoding", "ContentLanguage", "ContentType", "Metadata", "ServerSideEncryption", "SSEKMSKeyId", "StorageClass"]
+S3_ATTRIBUTES = [
+    "BucketKeyEnabled",
+    "CacheControl",
+    "ContentDisposition",
+    "ContentEncoding",
+    "ContentLanguage",
+    "ContentType",
+    "Metadata",
+    "ServerSideEncryption",
+    "SSEKMSKeyId",
+    "StorageClass",
+]
 
 
 def rekey(fs: MaskedFileSystem, path: str, callback: Any) -> int:

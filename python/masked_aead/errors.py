@@ -17,7 +17,7 @@ class Truncated(InvalidTag):
 
 
 class Altered(InvalidTag):
-    """Chunk number `index` was changed or moved, or the message was cut or extended inside it."""
+    """Chunk or cell number `index` was changed or moved, or the message was cut or extended inside it."""
 
     def __init__(self, message: str, index: int) -> None:
         super().__init__(message, index)

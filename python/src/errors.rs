@@ -1,10 +1,13 @@
 //! The exceptions that the crates' errors become. `masked_aead/errors.py` defines ours.
 
-use masked_aead::{chunked, storage::Error};
+use masked_aead::{
+    chunked,
+    storage::{CellError, Error},
+};
 use pyo3::{
-    PyErr,
     exceptions::{PyOSError, PyOverflowError, PyTypeError, PyValueError},
     import_exception,
+    prelude::*,
 };
 
 import_exception!(masked_aead.errors, InvalidTag);
@@ -35,11 +38,18 @@ pub fn raise_plainly(error: Error) -> PyErr {
     raise_saying(error, error.to_string())
 }
 
+/// For one of many cells.
+pub fn raise_in_cell(py: Python<'_>, error: CellError) -> PyErr {
+    let raised = raise_saying(error.cause, error.to_string());
+    raised.value(py).setattr("index", error.index).err().unwrap_or(raised)
+}
+
 fn raise_saying(error: Error, message: String) -> PyErr {
     match error {
         Error::WrongKeyOrContext => WrongKeyOrContext::new_err(message),
         Error::Truncated | Error::TruncatedHeader => Truncated::new_err(message),
         Error::Altered { index } => Altered::new_err((message, index)),
+        Error::AlteredCell => Altered::new_err((message, 0)),
         Error::Version1 | Error::UnknownVersion(_) | Error::UnknownScheme(_) | Error::ReEncoded(_) => {
             InvalidTag::new_err(message)
         }

@@ -75,6 +75,19 @@ impl Keys {
         files::open(&self.0, Scheme::default(), arguments, keywords)
     }
 
+    /// A column whose cells show only the lengths of their values. The context names it.
+    fn column<'py>(this: &Bound<'py, Self>, context: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        this.py().import("masked_aead._columns")?.call_method1("Column", (this, context))
+    }
+
+    /// A column in which equal values have equal cells, for look-ups. It shows how common each value is.
+    fn deterministic_column<'py>(
+        this: &Bound<'py, Self>,
+        context: &Bound<'py, PyAny>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        this.py().import("masked_aead._columns")?.call_method1("DeterministicColumn", (this, context))
+    }
+
     /// Opens a whole file that is in memory.
     fn _open_whole<'py>(
         &self,

@@ -2,6 +2,7 @@
 
 mod aead;
 mod chunked;
+mod column;
 mod data;
 mod errors;
 mod files;
@@ -17,6 +18,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("HEADER_LEN", masked_aead::chunked::HEADER_LEN)?;
     module.add_class::<chunked::Chunked>()?;
     module.add_class::<chunked::PartSealer>()?;
+    module.add_class::<column::Column>()?;
     module.add_class::<files::Reader>()?;
     module.add_class::<files::Writer>()?;
     module.add_class::<keyring::Keyring>()?;
