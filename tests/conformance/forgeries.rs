@@ -10,7 +10,8 @@ use masked_aead::gocb::Aes128Gocb1;
 use masked_aead::lae_spring::{Lae1, Lae3};
 use masked_aead::opp_mro::{Opp4, Opp6};
 use masked_aead::pae::{Paead1, Type0};
-use testkit::reference::masking::WEAK_FIELD;
+use testkit::reference::masking::{WEAK_FIELD, double};
+use testkit::reference::spring::{KEY_LEN, Spring, expand};
 use testkit::reference::{Instance, Sealed, Variant, pattern};
 
 /// One query, and a way to turn its answer into a forgery under the same nonce and A.
@@ -131,6 +132,95 @@ fn lae3_colliding_masks() {
     let lae3 = instance("lae3", 32, 15);
     attack.succeeds_as_printed(&lae3, &message);
     attack.is_refused_by::<Lae3>(&lae3.key);
+}
+
+/// LAE3 on whole blocks, without associated data. The reference takes bytes, which most counts of blocks do not fill.
+///
+/// A block is the low 127 bits of an integer.
+struct WholeBlockLae3 {
+    variant: Variant,
+    spring: Spring,
+    nonce: [u8; 12],
+}
+
+impl WholeBlockLae3 {
+    const BLOCK_BITS: usize = 127;
+
+    /// The ciphertext and the tag, which is not yet cut to bytes.
+    fn seal(&self, message: &[u128]) -> (Vec<u128>, u128) {
+        let spr = |x: u128| u128::from_be_bytes(self.spring.eval((x << 1).to_be_bytes())) >> 1;
+        let twice = |x: u128| u128::from_be_bytes(double(127, &x.to_be_bytes()).try_into().unwrap());
+        let delta = spr(self.nonce.iter().fold(0, |n, &byte| n << 8 | u128::from(byte)) << 31);
+        let power = |exponent| (0..exponent).fold(delta, |x, _| twice(x));
+        // The masks of pair i: its two rounds, and the tag after a whole last block, for odd m and for even m.
+        let masks = |i: usize| match self.variant {
+            Variant::Specified => [0, 1, 3, 5].map(|role| power(6 * i + role)),
+            Variant::AsPrinted => {
+                let l = power(i + 1);
+                let tag_mask = |l_star| twice(l_star) ^ l_star ^ delta;
+                [l, l ^ delta, tag_mask(l), tag_mask(l ^ delta)]
+            }
+        };
+
+        let (mut ct, mut sum, mut tag_mask) = (vec![], 0, 0);
+        for (i, pair) in (1..).zip(message.chunks(2)) {
+            let [first_round, second_round, odd_tag, even_tag] = masks(i);
+            if let [m_odd, m_even] = *pair {
+                let c_first = spr(m_odd ^ first_round) ^ m_even;
+                let c_second = spr(c_first ^ second_round) ^ m_odd;
+                let is_last = 2 * i == message.len();
+                ct.extend(if is_last { [c_second, c_first] } else { [c_first, c_second] });
+                tag_mask = even_tag;
+            } else {
+                ct.push(pair[0] ^ spr(first_round));
+                tag_mask = odd_tag;
+            }
+            sum ^= pair[pair.len() - 1];
+        }
+        (ct, spr(sum ^ tag_mask))
+    }
+
+    /// The whole bytes of these blocks.
+    fn bytes(blocks: &[u128]) -> Vec<u8> {
+        let bits_of =
+            |&block: &u128| (0..Self::BLOCK_BITS).rev().map(move |place| (block >> place) as u8 & 1);
+        let bits: Vec<_> = blocks.iter().flat_map(bits_of).collect();
+        bits.chunks_exact(8).map(|bits| bits.iter().fold(0, |byte, bit| byte << 1 | bit)).collect()
+    }
+}
+
+/// As 2^127 = 2^126 + 1, the printed tag masks for 251 blocks and for 250 are equal.
+#[test]
+fn lae3_dropped_block() {
+    let key = pattern(32, 1);
+    let nonce = [50; 12];
+    let spring = Spring::from_bytes(&expand(b"LAE3", &key, KEY_LEN));
+    let [printed, specified] = [Variant::AsPrinted, Variant::Specified].map(|variant| WholeBlockLae3 {
+        variant,
+        spring: spring.clone(),
+        nonce,
+    });
+
+    let message: Vec<u128> = (1..=250).collect();
+    let verifies = |model: &WholeBlockLae3| {
+        let (mut ct, tag) = model.seal(&[&message[..], &[0]].concat());
+        ct.pop();
+        ct.swap(248, 249);
+        let (true_ct, true_tag) = model.seal(&message);
+        // Under either masks the forgery decrypts to `message`, so the tag alone decides.
+        assert_eq!(ct, true_ct);
+        tag == true_tag
+    };
+    assert!(verifies(&printed));
+    assert!(!verifies(&specified));
+
+    // Where the blocks fill whole bytes, the specified model is our LAE3.
+    let aligned = &message[..248];
+    let (ct, tag) = specified.seal(aligned);
+    let mut our_ct = WholeBlockLae3::bytes(aligned);
+    let cipher: Lae3 = KeyInit::new_from_slice(&key).unwrap();
+    let our_tag = cipher.encrypt_inout_detached(&nonce.into(), &[], our_ct.as_mut_slice().into()).unwrap();
+    assert_eq!((our_ct, our_tag.to_vec()), (WholeBlockLae3::bytes(&ct), WholeBlockLae3::bytes(&[tag])));
 }
 
 /// Where x^k + x + 1 = 0, Γ_(k+1) = Γ_1 ^ Γ_2, and one block has the checksum of k blocks.
