@@ -1,8 +1,8 @@
 //! Gaussian elimination over GF(2), in the order in which the attacker learns things.
 //!
 //! An equation is a form that is zero. It is solved for its greatest term, so a variable only ever depends on
-//! earlier ones. Masks rank above all that the attacker knows, and below the other secrets.
-//! That is what keeps plaintext from depending on its own ciphertext, or any choice on a secret.
+//! earlier ones. That is what keeps plaintext from depending on its own ciphertext, or any choice on a secret.
+//! A mask ranks above all that the attacker knows, and below the other secrets.
 
 use super::form::{Form, Origin, Symbol, Variable};
 

@@ -1,4 +1,4 @@
-//! The world of symbols, after Carmer and Rosulek, *Linicrypt: A Model for Practical Cryptography*.
+//! The world of symbols, after Carmer and Rosulek's *Linicrypt*.
 //!
 //! The ideal primitive answers a fresh call with a new secret, and a repeated call as it did before. A call repeats
 //! an earlier one if their inputs are equal, which is a linear equation. Where the attacker's choices can solve that
