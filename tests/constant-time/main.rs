@@ -6,6 +6,7 @@
 mod chunked;
 mod exercise;
 mod extras;
+mod storage;
 mod taint;
 
 use std::{collections::BTreeMap, env, hint::black_box};
@@ -35,6 +36,7 @@ fn main() {
                     eprintln!("extras on {}", format!("{tier:?}").to_lowercase());
                     tier.limit(extras::run);
                     tier.limit(chunked::run);
+                    tier.limit(storage::run);
                     exercise::pomd_batches(&aeads, tier);
                 }
             }

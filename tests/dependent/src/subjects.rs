@@ -15,7 +15,9 @@ use masked_aead::{
     masking::{self, Lfsr1024x64},
     opp_mro::{self, hazmat::*},
     pae, pomd,
+    storage::{Keys, Scheme},
 };
+use std::io::{Read, Write};
 
 /// How a key is set up.
 #[derive(Clone, Copy, Debug)]
@@ -95,7 +97,7 @@ impl Subject {
 
     /// Whether this way takes memory from the heap.
     pub fn allocates(&self, way: usize) -> bool {
-        ["record", "streams", "parts", "ring"].contains(&self.ways[way])
+        ["record", "streams", "parts", "ring", "files", "cells"].contains(&self.ways[way])
     }
 }
 
@@ -153,6 +155,9 @@ pub fn subjects() -> Vec<Subject> {
         Subject::of_one_way("masking's Mem", "blocks", plain, generic_mem),
         Subject::of_one_way("Spring", "blocks", lae_spring::backend, spring),
         Subject::of_one_way("Keyring", "ring", gocb::backend, ring),
+        Subject::of_one_way("Keys", "files", gocb::backend, files),
+        Subject::of_one_way("Column", "cells", dae::backend, randomised_cells),
+        Subject::of_one_way("DeterministicColumn", "cells", dae::backend, deterministic_cells),
     ]);
     // Of the tower fields, this one has the most words, and so the deepest kernels.
     #[cfg(feature = "generic-field")]
@@ -237,4 +242,43 @@ fn ring(key: &[u8], case: &mut Case) {
     let rewrapped = new.rotate_data_key(Payload { msg: wrapped, aad: b"" }).unwrap().unwrap();
     assert!(new.open_data_key(&rewrapped[..]).is_ok());
     case.sealed = [&record[..], &rotated, wrapped, &rewrapped].concat();
+}
+
+fn keys(key: &[u8]) -> Keys {
+    Keys::single(key.first_chunk().unwrap())
+}
+
+/// Its salts are the system's, so all that it seals is published.
+fn files(key: &[u8], case: &mut Case) {
+    let keys = keys(key);
+    let mut writer = keys.writer(Scheme::default(), b"", Vec::new()).unwrap();
+    writer.write_all(&case.message).unwrap();
+    case.sealed = writer.finish().unwrap();
+    keys.reader(b"", &case.sealed[..]).unwrap().read_exact(&mut case.opened).unwrap();
+}
+
+/// Values of many lengths, which leave the last group of a batch short.
+fn values(message: &[u8]) -> impl Iterator<Item = &[u8]> {
+    (0..21).map(|index| &message[..message.len().min(5 * index)])
+}
+
+/// Its nonces are the system's, so all that it seals is published.
+fn randomised_cells(key: &[u8], case: &mut Case) {
+    const ROW: &[u8] = b"row";
+
+    let column = keys(key).column(b"");
+    let cells = column.encrypt_all(values(&case.message).map(|value| (ROW, value))).unwrap();
+    column.decrypt_all(cells.iter().map(|cell| (ROW, cell))).unwrap();
+    let cell = column.encrypt(ROW, &case.message).unwrap();
+    case.opened = column.decrypt(ROW, &cell).unwrap();
+    case.sealed = [cells.into_parts().0, cell].concat();
+}
+
+fn deterministic_cells(key: &[u8], case: &mut Case) {
+    let column = keys(key).deterministic_column(b"");
+    let cells = column.encrypt_all(values(&case.message)).unwrap();
+    column.decrypt_all(cells.iter()).unwrap();
+    let cell = column.encrypt(&case.message).unwrap();
+    case.opened = column.decrypt(&cell).unwrap();
+    case.sealed = [cells.into_parts().0, cell].concat();
 }

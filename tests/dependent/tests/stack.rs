@@ -4,7 +4,7 @@ use cpu::Tier;
 use dependent::{Case, KEY_LEN, Setup, memory::remains_of, subjects};
 use masked_aead::{
     aead::{Aead, AeadInOut, KeyInit},
-    lae_spring::{Lae1, Lae1Mac, Lae2, Lae3, Mac, staged::Start},
+    lae_spring::{Lae1, Lae1Mac, Lae2, Lae3, Mac},
     opp_mro::{Mro6, Mrs6, Opp6},
     pomd::{PomdSha256, PomdSha512},
 };
