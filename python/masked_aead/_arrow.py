@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Set
+from contextlib import suppress
 from typing import Any
 
 import pyarrow
@@ -15,16 +16,20 @@ SLICE_LEN = 8192
 # The most bytes that 32-bit offsets reach.
 LONGEST_SMALL_ARRAY = (1 << 31) - 1
 INTEGER_LEN = 8
+ALL_VALID = pyarrow.repeat(True, SLICE_LEN)
 
 STRING_TYPES = (pyarrow.string(), pyarrow.large_string(), pyarrow.string_view())
+VIEW_TYPES = (pyarrow.string_view(), pyarrow.binary_view())
 BINARY_TYPES = (pyarrow.binary(), pyarrow.large_binary(), pyarrow.binary_view(), pyarrow.null())
 
 
 def transform(column: Column, seals: bool, values: Any, rows: Any, type: Any) -> Any:
-    values = _array(values)
+    if type is not None and not _holds_strings(type := pyarrow.field("", type).type):
+        raise TypeError(f"values open as strings or bytes, so cast them to {type} afterwards")
+    values = _takeable(_array(values))
     if not _holds_strings(values.type):
         raise TypeError(f"values must be strings or bytes, so cast these from {values.type} first")
-    rows = None if rows is None else _checked_rows(_array(rows), len(values))
+    rows = None if rows is None else _checked_rows(_takeable(_array(rows)), len(values))
 
     size = sum(_output_size(piece, column.overhead, seals) for _, piece in _slices(values))
     is_large = size > LONGEST_SMALL_ARRAY
@@ -34,11 +39,12 @@ def transform(column: Column, seals: bool, values: Any, rows: Any, type: Any) ->
     offset_bytes = memoryview(offsets).cast("B")
     offset_bytes[:width] = bytes(width)
 
-    done, has_nulls = 0, False
+    # The decoded pieces also show the nulls that a dictionary hides.
+    done, are_valid = 0, []
     for start, piece in _slices(values):
-        has_nulls |= piece.null_count > 0
+        are_valid.append(piece.is_valid() if piece.null_count else ALL_VALID.slice(0, len(piece)))
         is_null = piece.is_null().cast(pyarrow.uint8()).buffers()[1] if piece.null_count else b""
-        its_rows = (None, b"") if rows is None else _row_buffers(_whole(rows.slice(start, len(piece))))
+        its_rows = (None, b"") if rows is None else _row_buffers(rows.slice(start, len(piece)))
         wide_ends = column.transform(seals, start, _buffers(piece), is_null, its_rows, data, done)
         done = memoryview(wide_ends).cast("q")[-1]
         ends = pyarrow.Array.from_buffers(pyarrow.int64(), len(piece), [None, pyarrow.py_buffer(wide_ends)])
@@ -47,7 +53,8 @@ def transform(column: Column, seals: bool, values: Any, rows: Any, type: Any) ->
     if done != size:
         raise RuntimeError("the array changed during the call")
 
-    validity = _whole(values.is_valid()).buffers()[1] if has_nulls else None
+    has_nulls = any(piece.false_count for piece in are_valid)
+    validity = pyarrow.concat_arrays(are_valid).buffers()[1] if has_nulls else None
     binary_type = pyarrow.large_binary() if is_large else pyarrow.binary()
     result = pyarrow.Array.from_buffers(binary_type, len(values), [validity, offsets, data])
     if is_large:
@@ -56,17 +63,32 @@ def transform(column: Column, seals: bool, values: Any, rows: Any, type: Any) ->
 
 
 def _array(given: Any) -> Any:
-    if isinstance(given, str | bytes | bytearray):
+    """As a chunked array. No error shows a value, since it may be plaintext."""
+    if isinstance(given, str | bytes | bytearray | memoryview):
         raise TypeError("this call takes many values, and was given one")
-    if isinstance(given, pyarrow.Array | pyarrow.ChunkedArray):
-        return given
-    return pyarrow.chunked_array(given) if hasattr(given, "__arrow_c_stream__") else pyarrow.array(given)
+    if isinstance(given, Set | Mapping):
+        raise TypeError("this call takes values in order, and was given a set or a mapping")
+    dtype = getattr(given, "dtype", None)
+    if getattr(dtype, "kind", None) in ("S", "U"):
+        raise TypeError("NumPy's strings of fixed width lose their zero bytes, so make the array with dtype=object")
+    if str(dtype) == "Object":
+        raise TypeError("polars exports only the addresses of objects, so convert them to strings or bytes first")
+    with suppress(pyarrow.ArrowInvalid, pyarrow.ArrowTypeError):
+        if not isinstance(given, pyarrow.Array | pyarrow.ChunkedArray):
+            given = pyarrow.chunked_array(given) if hasattr(given, "__arrow_c_stream__") else pyarrow.array(given)
+        return given if isinstance(given, pyarrow.ChunkedArray) else pyarrow.chunked_array([given])
+    raise TypeError("these make no Arrow array, so cast them all to strings, to bytes or, for rows, to integers")
 
 
 def _whole(array: Any) -> Any:
-    if not isinstance(array, pyarrow.ChunkedArray):
-        return array
     return array.chunk(0) if array.num_chunks == 1 else array.combine_chunks()
+
+
+def _takeable(array: Any) -> Any:
+    """pyarrow cannot take from a dictionary of views. It is cast once here, and not for each slice."""
+    if not types.is_dictionary(array.type) or array.type.value_type not in VIEW_TYPES:
+        return array
+    return array.cast(pyarrow.dictionary(array.type.index_type, pyarrow.large_binary()))
 
 
 def _decoded(type: Any) -> Any:
@@ -87,19 +109,17 @@ def _checked_rows(rows: Any, count: int) -> Any:
     return rows
 
 
-def _as_binary(array: Any) -> Any:
-    if types.is_dictionary(array.type) and array.type.value_type in (pyarrow.string_view(), pyarrow.binary_view()):
-        # pyarrow cannot take from an array of views.
-        array = pyarrow.DictionaryArray.from_arrays(array.indices, array.dictionary.cast(pyarrow.large_binary()))
-    return array.cast(pyarrow.large_binary())
+def _cast(piece: Any, type: Any) -> Any:
+    # Older pyarrow takes time for all that lies before a slice, unless the slice is first copied out.
+    return piece if piece.type == type else pyarrow.concat_arrays([piece]).cast(type)
 
 
 def _slices(values: Any) -> Iterator[tuple[int, Any]]:
     """Each as `large_binary`, with the index of its first value."""
     start = 0
-    for chunk in values.chunks if isinstance(values, pyarrow.ChunkedArray) else [values]:
+    for chunk in values.chunks:
         for within in range(0, len(chunk), SLICE_LEN):
-            yield start + within, _as_binary(chunk.slice(within, SLICE_LEN))
+            yield start + within, _cast(chunk.slice(within, SLICE_LEN), pyarrow.large_binary())
         start += len(chunk)
 
 
@@ -118,8 +138,9 @@ def _buffers(piece: Any) -> tuple[Any, Any]:
 
 
 def _row_buffers(rows: Any) -> tuple[Any, Any]:
+    type = pyarrow.large_binary() if _holds_strings(rows.type) else pyarrow.int64()
     try:
-        rows = _as_binary(rows) if _holds_strings(rows.type) else rows.cast(pyarrow.int64())
+        rows = _whole(pyarrow.chunked_array([_cast(chunk, type) for chunk in rows.chunks]))
     except pyarrow.ArrowInvalid:
         raise OverflowError("a row that is an integer must fit 64 bits, with its sign") from None
     if rows.null_count:  # A dictionary can hide one.

@@ -13,18 +13,23 @@ if TYPE_CHECKING:
 
     Row = ReadableBuffer | str | SupportsIndex
 
+BAD_ROW = "a row is a buffer, a str or an integer, and no other scalar"
+
 
 def _row_bytes(row: Any) -> Any:
     if isinstance(row, bytes):
         return row
     if isinstance(row, str):
         return row.encode()
+    if isinstance(row, bool):
+        raise TypeError(BAD_ROW)
     try:
         # NumPy's integers are buffers too, of a width and byte order that differ from one place to the next.
         number = operator.index(row)
     except TypeError:
-        if isinstance(row, numbers.Number):
-            raise TypeError("a row is a buffer, a str or an integer, and no other number") from None
+        # So are its other scalars, which have no dimensions.
+        if isinstance(row, numbers.Number) or getattr(row, "ndim", None) == 0:
+            raise TypeError(BAD_ROW) from None
         return row
     return number.to_bytes(8, "big", signed=True)
 

@@ -1,4 +1,4 @@
-//! Columns. `masked_aead/_columns.py` gives them their manners, and brings every Arrow array to the one form read here.
+//! Columns. `masked_aead/_columns.py` checks the arguments, and `_arrow.py` brings every Arrow array to the one form read here.
 
 use crate::{
     data::{Data, bytes_view, to_bytes},
@@ -48,33 +48,33 @@ impl<'a> Strings<'a> {
     }
 
     /// A function that gives each string of `run` by its index.
-    fn copy<'s>(
+    fn by_index<'s>(
         &'s self,
         py: Python<'_>,
         run: &Range<usize>,
-        room: &'s mut Vec<u8>,
+        scratch: &'s mut Vec<u8>,
     ) -> PyResult<impl Fn(usize) -> &'s [u8] + Sync + 's> {
         let first = self.offsets[run.start];
         let (offsets, bytes) =
-            (&self.offsets, self.data.fixed_range(py, first..self.offsets[run.end], room)?);
+            (&self.offsets, self.data.fixed_range(py, first..self.offsets[run.end], scratch)?);
         Ok(move |index: usize| &bytes[offsets[index] - first..offsets[index + 1] - first])
     }
 }
 
-/// Rows, as strings. Integers come as their native bytes, with no offsets.
+/// Rows, as strings. Integers come as their native bytes, with no offsets, and no bytes at all mean that there are no rows.
 fn rows_from<'a>(
     py: Python<'_>,
     count: usize,
     rows: (Option<Data<'_>>, Data<'a>),
-    room: &'a mut Vec<u8>,
+    scratch: &'a mut Vec<u8>,
 ) -> PyResult<Strings<'a>> {
     let (Some(offsets), data) = rows else {
         let integers = rows.1.fixed(py)?;
-        room.extend(integers.as_chunks().0.iter().flat_map(|&row| i64::from_ne_bytes(row).to_be_bytes()));
-        let row_len = if room.is_empty() { 0 } else { INTEGER_LEN };
+        scratch.extend(integers.as_chunks().0.iter().flat_map(|&row| i64::from_ne_bytes(row).to_be_bytes()));
+        let row_len = if scratch.is_empty() { 0 } else { INTEGER_LEN };
         return Ok(Strings {
             offsets: (0..=count).map(|index| index * row_len).collect(),
-            data: Data::Fixed(room),
+            data: Data::Fixed(scratch),
         });
     };
     Strings::new(py, (offsets, data))
@@ -89,7 +89,7 @@ fn store(buffer: &Bound<'_, PyAny>, start: usize, bytes: &[u8]) -> PyResult<()> 
 }
 
 impl Column {
-    fn run<'a>(
+    fn crypt_all<'a>(
         &self,
         seals: bool,
         pairs: impl Iterator<Item = (&'a [u8], &'a [u8])>,
@@ -178,18 +178,22 @@ impl Column {
         let py = output.py();
         let (values, is_null) = (Strings::new(py, values)?, is_null.fixed(py)?);
         let count = values.offsets.len() - 1;
-        let (mut integers, mut value_room, mut row_room) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut integers, mut value_scratch, mut row_scratch) = (Vec::new(), Vec::new(), Vec::new());
         let rows = rows_from(py, count, rows, &mut integers)?;
+        if rows.offsets.len() != count + 1 || rows.offsets[count] > rows.data.len() {
+            return Err(PyValueError::new_err("there must be one row for each value"));
+        }
         let is_value = |index: &usize| is_null.get(*index).is_none_or(|&flag| flag == 0);
 
         let mut ends = Vec::with_capacity(count);
         while ends.len() < count {
             let run = ends.len()..values.end_of_run(ends.len()).min(rows.end_of_run(ends.len()));
             let (row_at, value_at) =
-                (rows.copy(py, &run, &mut row_room)?, values.copy(py, &run, &mut value_room)?);
+                (rows.by_index(py, &run, &mut row_scratch)?, values.by_index(py, &run, &mut value_scratch)?);
             let indices = run.clone().filter(is_value);
-            let results =
-                py.detach(|| self.run(seals, indices.clone().map(|index| (row_at(index), value_at(index)))));
+            let results = py.detach(|| {
+                self.crypt_all(seals, indices.clone().map(|index| (row_at(index), value_at(index))))
+            });
             let (bytes, offsets) = results
                 .map_err(|error| {
                     let index = first_index + indices.clone().nth(error.index).unwrap_or(run.start);

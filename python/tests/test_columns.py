@@ -100,7 +100,7 @@ def test_bad_input(keys):
         (TypeError, "cast", lambda: column.encrypt_all(["a"], [1.5])),
         (TypeError, "one", lambda: column.encrypt_all("ada")),
         (TypeError, "bytes-like", lambda: column.encrypt("ada")),
-        (TypeError, "no other number", lambda: column.encrypt(b"a", numpy.float64(7))),
+        (TypeError, "no other scalar", lambda: column.encrypt(b"a", numpy.float64(7))),
         (TypeError, "pickled", lambda: pickle.dumps(column)),
         (ValueError, "null", lambda: column.encrypt_all(["a", "b"], [1, None])),
         (ValueError, "2 rows", lambda: column.encrypt_all(["a"], [1, 2])),
@@ -163,3 +163,49 @@ def test_a_million_rows_from_pandas_through_parquet_to_polars(keys, tmp_path):
     stored = polars.read_parquet(tmp_path / "users")
     opened = column.decrypt_all(stored["email"], rows=stored["id"], type=pyarrow.string())
     assert polars.Series(opened).to_list() == emails
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        numpy.array([b"secret\0a", b"\0b"]),
+        numpy.array(["secret\0a", "\0b"]),
+        polars.Series(["secret", "b"], dtype=polars.Object),
+        {"secret", "b"},
+        {"secret": 1, "b": 2},
+        memoryview(b"xy"),
+        [1, "secret"],
+        ["secret", 1],
+        pandas.Series([1, "secret"]),
+    ],
+)
+def test_what_would_lose_bytes_or_order_is_refused_without_showing_it(given):
+    column = Keys.from_text(OLD).column(b"")
+    for call in (lambda: column.encrypt_all(given), lambda: column.encrypt_all(["a", "b"], rows=given)):
+        with pytest.raises(TypeError) as raised:
+            call()
+        assert "secret" not in str(raised.value)
+        assert raised.value.__context__ is None
+
+
+def test_values_open_only_as_strings_or_bytes():
+    column = Keys.from_text(OLD).column(b"")
+    cells = column.encrypt_all(["secret"])
+    assert column.decrypt_all(cells, type="string").to_pylist() == ["secret"]
+    with pytest.raises(TypeError, match="cast them to int64"):
+        column.decrypt_all(cells, type=pyarrow.int64())
+
+
+@pytest.mark.parametrize("row", [True, numpy.True_, numpy.datetime64("2020-01-01"), 1.0])
+def test_other_scalars_are_no_rows(row):
+    with pytest.raises(TypeError):
+        Keys.from_text(OLD).column(b"").encrypt(b"", row)
+
+
+def test_dictionaries_may_hide_nulls_and_differ_between_chunks():
+    column = Keys.from_text(OLD).column(b"")
+    values = pyarrow.DictionaryArray.from_arrays([0, 1] * 100, ["a", None])
+    names, indices = [str(index) for index in range(200)], pyarrow.array(range(100), pyarrow.int8())
+    rows = [pyarrow.DictionaryArray.from_arrays(indices, [*part, None]) for part in (names[:100], names[100:])]
+    cells = column.encrypt_all(values, rows=pyarrow.chunked_array(rows))
+    assert column.decrypt_all(cells, rows=names).to_pylist() == [b"a", None] * 100

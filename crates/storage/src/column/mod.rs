@@ -99,7 +99,7 @@ impl Column {
         in_windows(pairs, |window, values| self.open_window(window, values))
     }
 
-    /// These two are not generic, so they are compiled here, and optimised even if the caller's crate is not.
+    // These two are not generic, so they are compiled here, and optimised even if the caller's crate is not.
     fn seal_window(
         &self,
         nonces: &mut Nonces,

@@ -38,6 +38,7 @@ impl Packed {
         self.offsets.shrink_to_fit();
     }
 
+    /// A best effort: what it holds has been verified, and the buffer may have left copies as it grew.
     pub(super) fn wipe(&mut self) {
         self.bytes[..].zeroize();
     }

@@ -51,16 +51,16 @@ pub fn by_length(window: &[Entry<'_>]) -> Vec<u16> {
     let class = |entry: &Entry<'_>| entry.bytes.len().min(CLASSES - 1);
 
     // A counting sort, which has no branch of its own to guess.
-    let mut places = [0u16; CLASSES];
-    window.iter().for_each(|entry| places[class(entry)] += 1);
+    let mut counts = [0u16; CLASSES];
+    window.iter().for_each(|entry| counts[class(entry)] += 1);
     let mut total = 0;
-    for place in &mut places {
-        (*place, total) = (total, total + *place);
+    for count in &mut counts {
+        (*count, total) = (total, total + *count);
     }
     let mut order = vec![0; window.len()];
     for (index, entry) in (0..).zip(window) {
-        order[usize::from(places[class(entry)])] = index;
-        places[class(entry)] += 1;
+        order[usize::from(counts[class(entry)])] = index;
+        counts[class(entry)] += 1;
     }
     order
 }
