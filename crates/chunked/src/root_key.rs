@@ -24,7 +24,7 @@ pub struct RootKey(SecretKey<Expander>);
 #[derive(Clone)]
 struct Expander(Hkdf<Sha512>);
 
-/// A message's own key clears the frames below its drop. This is for those of the streams, which lie above.
+/// A message's key clears only what lies below its own drop. This clears the frames of the stream that held it.
 impl HasDepth for Expander {
     fn depth(&self) -> Depth {
         Depth::Shallow

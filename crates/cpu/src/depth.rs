@@ -1,4 +1,7 @@
-//! How much stack is cleared: the one table. `scripts/profiles residue` checks that its last quarter is to spare.
+//! How much stack is cleared: the one table.
+//!
+//! The residue scan, which `scripts/back-ends` and `scripts/profiles` run, checks that the last quarter of each depth is to
+//! spare. `scripts/firmware` checks the column for small devices, without that margin.
 
 use core::mem::MaybeUninit;
 
@@ -11,11 +14,11 @@ pub enum Depth {
     Shallow,
     /// A mode's state in lanes or in a window, which the registers cannot hold.
     Medium,
-    /// The widest lanes, keys within keys, and code that is not ours.
+    /// The widest lanes, keys within keys, and a cipher or permutation that is not ours.
     Deep,
     /// A batch in lanes.
     Deepest,
-    /// The copies of a key of tens of KiB, which only a debug build makes.
+    /// The copies of a key of tens of KiB, which only a debug build makes. It is never combined with another.
     Copies,
 }
 
@@ -41,7 +44,7 @@ impl Depth {
             Self::Medium => clear_frame::<{ column([12 * KIB, 5 * KIB / 2, 44 * KIB]) }>(),
             Self::Deep => clear_frame::<{ column([16 * KIB, 14 * KIB, 44 * KIB]) }>(),
             Self::Deepest => clear_frame::<{ column([26 * KIB, 14 * KIB, 44 * KIB]) }>(),
-            Self::Copies => clear_frame::<{ column([KIB, KIB, 320 * KIB]) }>(),
+            Self::Copies => clear_frame::<{ if cfg!(debug_assertions) { 320 * KIB } else { KIB } }>(),
         }
     }
 }

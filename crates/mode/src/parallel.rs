@@ -7,7 +7,10 @@ use crate::{
     verdict::{self, refuse},
 };
 use aead::{Result, Tag, inout::InOutBuf};
-use cpu::SendBuf;
+use cpu::{Depth, SendBuf, without_residue};
+
+/// The pool's threads outlive the key, and its drop cannot reach their stacks. No mode's single message goes deeper.
+const DEPTH_OF_SHARE: Depth = Depth::Deep;
 
 /// Below this, waking a thread costs about as much as the work that it would get.
 const SMALLEST_SHARE: usize = 256 << 10;
@@ -140,7 +143,9 @@ fn stream<M: TwoPass + Sync>(
         );
     }
     let shares = Shares::of::<M::Chunk>(buffer.len());
-    from(0, SendBuf(buffer), shares, &|offset, share| mode.stream(state, direction, tag, offset, share));
+    from(0, SendBuf(buffer), shares, &|offset, share| {
+        without_residue(DEPTH_OF_SHARE, || mode.stream(state, direction, tag, offset, share))
+    });
 }
 
 fn all_but_last<C: Chunk>(len: usize) -> usize {
@@ -157,7 +162,9 @@ fn accumulate<'a, M: Seek + Sync, D: Data>(
 ) {
     // Each thread has its own bit.
     let _dit = Dit::set();
-    let Some(middle) = shares.middle(data.len()) else { return work(state, data) };
+    let Some(middle) = shares.middle(data.len()) else {
+        return without_residue(DEPTH_OF_SHARE, || work(state, data));
+    };
     let (left, right) = data.split(middle);
     let mut fork = Secret::new(mode.fork(state, middle as u64));
     rayon::join(

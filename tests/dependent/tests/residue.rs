@@ -20,10 +20,12 @@ const PIECE: usize = 4;
 fn residue(subject: &Subject, setup: Setup, way: usize, len: usize) -> Vec<String> {
     let depth = if subject.name.starts_with("Lae") || subject.name == "Spring" { 1 << 20 } else { 256 << 10 };
     let mut key = vec![0; KEY_LEN];
-    let mut cases = [Case::new(way, vec![0; len])];
+    // With a message of zeros, the key stream would pass for the ciphertext.
+    let mut cases = [Case::new(way, scrambled(len, 0))];
     // The first run only leaves the allocator and the registers as the others will find them.
     let [_, (ours, outputs), (others, _)] = [1, 2, 3].map(|seed| {
         key.copy_from_slice(&scrambled(KEY_LEN, seed));
+        // Making the key has left parts of it in the registers.
         cpu::without_residue(cpu::Depth::Shallow, || ());
         let remains = remains_of(depth, || (subject.run)(&key, setup, &mut cases));
         ([remains.stack, remains.registers], [&cases[0].sealed[..], &cases[0].tags].concat())
@@ -92,4 +94,16 @@ fn the_scan_finds_what_is_left_on_purpose() {
     );
     let found = Tier::Portable.limit(|| residue(&leaky, Setup::New, 0, 0));
     assert!(found.len() == 2 && found[0].contains("stack") && found[1].contains("registers"), "{found:?}");
+}
+
+#[test]
+#[cfg(all(feature = "headroom", not(debug_assertions)))]
+fn the_last_quarter_of_a_depth_is_left_for_the_scan() {
+    const SHALLOW: usize = 5 << 10;
+    const MARK: [u8; UNIT] = [0x3c; UNIT];
+
+    let fill = || _ = black_box(&mut [MARK; 2 * SHALLOW / UNIT]);
+    let stack = remains_of(256 << 10, || cpu::without_residue(cpu::Depth::Shallow, fill)).stack;
+    let cleared = stack.windows(UNIT).rev().position(|unit| unit == MARK).unwrap();
+    assert!((SHALLOW * 3 / 4..SHALLOW * 7 / 8).contains(&cleared), "{cleared}");
 }
