@@ -6,7 +6,7 @@ use crate::{
     symbolic::Branching,
 };
 
-/// How far a search goes. The bounds are the same for every scheme, so they hint at no attack.
+/// How far a search goes. The bounds are the same for every scheme, and long enough for the known attacks.
 #[derive(Clone, Copy, Debug)]
 pub struct Bounds {
     /// The shapes of one sealing and a forgery.

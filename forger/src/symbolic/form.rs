@@ -60,7 +60,7 @@ impl Variable {
 #[derive(Clone, PartialEq, Eq)]
 pub struct Form {
     pub segment: Segment,
-    /// A linear digest of the whole mask's sample, so that equal digests mean equal masks in the shortest segment too.
+    /// A linear digest of the mask's sample. Masks are compared whole, even in a segment of one bit.
     pub mask: u128,
     /// In rising order.
     pub variables: SmallVec<[Variable; 4]>,

@@ -45,7 +45,7 @@ pub struct Symbolic {
 }
 
 struct Call {
-    /// The same for both directions.
+    /// The place in `calls` of the direction that was called. Its inverse has the same number.
     number: usize,
     primitive: Primitive,
     /// Its secrets are kept reduced, for [`Symbol::may_equal`].
