@@ -70,11 +70,9 @@ pub fn table(race: &mut Race) -> Table {
     claims.against("MRO4 against AES-256-GCM-SIV, 16 KiB", "1.10", ["Mro4", "AES-256-GCM-SIV"], LONG);
 
     claims.ours("PAE1 against OCB3, 2 KiB", "0.85", ["Aes128Paead1", "Aes128Ocb3"], 2048);
-    for (field, paper) in
-        [("Type1", "under 1"), ("Type2", "under 1"), ("Type3", "under 1"), ("Type4", "0.88")]
-    {
+    for (field, paper) in [("Type1", "0.79"), ("Type2", "0.87"), ("Type3", "0.87"), ("Type4", "0.83")] {
         let schemes = [&*format!("Aes128Paead1/{field}"), "Aes128Paead1"];
-        claims.ours(&format!("PAE1 over {field} against Type0, 2 KiB"), paper, schemes, 2048);
+        claims.ours(&format!("PAE1 over {field} against Type0, 4 KiB"), paper, schemes, 4096);
     }
     for (count, paper) in [(2, "0.93"), (8, "0.52")] {
         claims.jobs(
@@ -84,6 +82,9 @@ pub fn table(race: &mut Race) -> Table {
         );
     }
 
+    for (masks, scheme, paper) in [("A1", "Aes128Gocb1", "0.88"), ("A2", "Aes128Gocb2", "0.84")] {
+        claims.ours(&format!("GOCB {masks} against OCB3, 4 KiB"), paper, [scheme, "Aes128Ocb3"], 4096);
+    }
     let reads: [fn(u64) -> Job; 2] = [random_read::<Aes128Gocb1, 16>, random_read::<Aes128Gocb2, 16>];
     for ((masks, paper), read) in [("A1", "1.26"), ("A2", "1.19")].into_iter().zip(reads) {
         let jobs = || [read(1 << 20), random_read::<Aes128Ocb3, 16>(1 << 20)];
@@ -101,15 +102,12 @@ pub fn table(race: &mut Race) -> Table {
     let plain = omd::over_sha256(WITH_EQUAL_HEADER).expect("it seals");
     claims.jobs("p-OMD SHA-256 against plain OMD, 16 KiB of each", "over 1", [pomd, plain]);
 
-    for (len, paper) in [(40, "0.81"), (1500, "1.15")] {
-        claims.against(
-            &format!("LAE2 against AES-256-GCM with AES-NI, {len} B"),
-            "",
-            ["Lae2", "AES-256-GCM"],
-            len,
-        );
-        if let Some(ratio) = lae_without_aes_ni(len) {
-            let claim = format!("LAE2 against AES-256-GCM without AES-NI, {len} B");
+    claims.against("LAE2 against AES-256-GCM with AES-NI, 1500 B", "", ["Lae2", "AES-256-GCM"], 1500);
+    for (scheme, len, paper) in
+        [("Lae2", 40, "0.81"), ("Lae2", 1500, "1.15"), ("Lae1", 1500, "about 0.5"), ("Lae3", 1500, "0.74")]
+    {
+        if let Some(ratio) = lae_without_aes_ni(scheme, len) {
+            let claim = format!("{} against AES-256-GCM without AES-NI, {len} B", scheme.to_uppercase());
             claims.table.row(&claim, [paper, &ratio, "aws-lc-rs"]);
         }
     }
@@ -131,11 +129,11 @@ fn vector_pauth(count: usize) -> Job {
 }
 
 /// aws-lc reads its mask of CPU features once, so that race needs a process of its own.
-fn lae_without_aes_ni(len: usize) -> Option<String> {
+fn lae_without_aes_ni(scheme: &str, len: usize) -> Option<String> {
     const WITHOUT_AES_NI: &str = "~0x200000000000000";
     cfg!(target_arch = "x86_64").then(|| {
         let mut child = Command::new(env::current_exe().expect("this program has a path"));
-        child.args(["lae-baseline", &len.to_string()]).env("OPENSSL_ia32cap", WITHOUT_AES_NI);
+        child.args(["lae-baseline", scheme, &len.to_string()]).env("OPENSSL_ia32cap", WITHOUT_AES_NI);
         let output = child.output().expect("it can run again");
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8_lossy(&output.stdout).trim().to_owned()
@@ -143,8 +141,8 @@ fn lae_without_aes_ni(len: usize) -> Option<String> {
 }
 
 /// What that process prints.
-pub fn lae_baseline(len: usize) -> String {
+pub fn lae_baseline(scheme: &str, len: usize) -> String {
     let times =
-        race_for(&mut ["Lae2", "AES-256-GCM"].map(|name| named(name).job(Operation::seal(len))), 5000, 2e5);
+        race_for(&mut [scheme, "AES-256-GCM"].map(|name| named(name).job(Operation::seal(len))), 5000, 2e5);
     figure(times[1] / times[0])
 }

@@ -64,7 +64,7 @@ enum Command {
     /// Each paper's headline result beside ours
     Claims,
     #[command(hide = true)]
-    LaeBaseline { len: usize },
+    LaeBaseline { scheme: String, len: usize },
     /// Charts of speed against message size, as SVG
     Charts {
         /// An existing folder to write them to
@@ -96,8 +96,8 @@ fn main() -> ExitCode {
             records::print();
             return ExitCode::SUCCESS;
         }
-        Command::LaeBaseline { len } => {
-            println!("{}", claims::lae_baseline(*len));
+        Command::LaeBaseline { scheme, len } => {
+            println!("{}", claims::lae_baseline(scheme, *len));
             return ExitCode::SUCCESS;
         }
     };
