@@ -121,5 +121,5 @@ fn a_program_needs_only_its_import_changed() {
 #[cfg(target_arch = "x86_64")]
 #[test]
 fn a_key_is_small() {
-    assert!(size_of::<gocb::Aes256Ocb3>() <= 896, "{}", size_of::<gocb::Aes256Ocb3>());
+    assert!(size_of::<gocb::Aes256Ocb3>() <= 928, "{}", size_of::<gocb::Aes256Ocb3>());
 }

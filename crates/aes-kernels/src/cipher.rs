@@ -106,8 +106,6 @@ pub trait Masks<C: Cipher>: Sized {
     type Seed: Copy;
     /// What its owner needs, to go on after a loop: the first mask that was not taken, or nothing if a count will do.
     type Next;
-    /// Whether a seed is the few vectors, and far from the masks, so that making it a stride early pays.
-    const SEEDS_EARLY: bool = false;
 
     /// Whether a stride may come next.
     #[inline(always)]
@@ -115,8 +113,8 @@ pub trait Masks<C: Cipher>: Sized {
         true
     }
 
-    /// Prepares for a run of strides.
-    fn window(&self, cipher: C) -> Self::Window;
+    /// Prepares for a run of strides, whose seeds will all get this `addend`.
+    fn window(&self, cipher: C, addend: C::Vector) -> Self::Window;
 
     /// Moves past the next stride, whose masks are each to have `addend` in them. A small seed adds the first round
     /// key in this way, once for all its vectors.

@@ -137,32 +137,46 @@ impl<P: Progression> Linear<P> {
         Self { progression, done, base }
     }
 
-    /// Moves on by `blocks`, which do not pass the end of a half. Returns the bases of their last vector, which holds
-    /// `in_last_vector` of them.
+    /// Moves `base` on by `blocks`, which do not pass the end of a half. Returns the bases of their last vector, which
+    /// holds `in_last_vector` of them.
     #[inline(always)]
-    fn advance<C: Cipher>(&mut self, cipher: C, blocks: usize, in_last_vector: usize) -> C::Vector {
-        let base = cipher.splat(self.base);
+    fn advance<C: Cipher>(
+        &mut self,
+        cipher: C,
+        base: &mut C::Vector,
+        blocks: usize,
+        in_last_vector: usize,
+    ) -> C::Vector {
+        let old = *base;
         self.done += blocks as u64;
         if !self.done.is_multiple_of(HALF as u64) {
-            return base;
+            return old;
         }
-        self.base ^= self.progression.offsets().middle();
+        *base = old ^ cipher.splat(self.progression.offsets().middle());
         if !self.done.is_multiple_of(RUN as u64) {
-            return base;
+            return old;
         }
         let Crossing { to_last, to_next } = self.progression.cross(cipher, self.done);
-        self.base ^= to_next;
+        *base = *base ^ cipher.splat(to_next);
         // Only the last block changes. Its offset is zero: the table's offset(16) cancels the one in `base`.
         let to_last = cipher.splat(to_last);
-        base ^ to_last ^ cipher.keep(to_last, in_last_vector - 1)
+        old ^ to_last ^ cipher.keep(to_last, in_last_vector - 1)
     }
 
     /// The next `count` masks, which end with their vector or before.
     #[inline(always)]
     fn take<C: Cipher>(&mut self, cipher: C, count: usize) -> C::Vector {
         let offsets = self.offsets_at(cipher, self.done as usize);
-        let bases = self.advance(cipher, count, count);
+        let mut base = cipher.splat(self.base);
+        let bases = self.advance(cipher, &mut base, count, count);
+        self.base = cipher.first(base);
         self.progression.hash(cipher, [bases ^ offsets], cipher.splat(Block::ZERO))[0]
+    }
+
+    /// What of a stride's `addend` goes into its bases. A hash adds it itself, at its end.
+    #[inline(always)]
+    fn early<C: Cipher>(cipher: C, addend: C::Vector) -> C::Vector {
+        if P::HASHES { cipher.splat(Block::ZERO) } else { addend }
     }
 
     /// A vector of offsets, from this `place` in a half on.
@@ -173,10 +187,10 @@ impl<P: Progression> Linear<P> {
 }
 
 impl<C: Cipher, P: Progression> Masks<C> for Linear<P> {
-    type Window = ();
+    /// The base, in every lane and with the addend in it, so that a stride spends no instruction on either.
+    type Window = C::Vector;
     type Seed = Bases<C::Vector>;
     type Next = ();
-    const SEEDS_EARLY: bool = P::HASHES;
 
     /// A stride that starts at a multiple of its length is a run, a half, or part of one.
     #[inline(always)]
@@ -185,25 +199,25 @@ impl<C: Cipher, P: Progression> Masks<C> for Linear<P> {
     }
 
     #[inline(always)]
-    fn window(&self, _: C) {}
+    fn window(&self, cipher: C, addend: C::Vector) -> C::Vector {
+        cipher.splat(self.base) ^ Self::early(cipher, addend)
+    }
 
     #[inline(always)]
-    fn seed(&mut self, cipher: C, (): &mut (), addend: C::Vector) -> Self::Seed {
+    fn seed(&mut self, cipher: C, base: &mut C::Vector, addend: C::Vector) -> Self::Seed {
         let blocks = HALF.min(STRIDE * C::BLOCKS);
         // Rounding down changes nothing, but shows the compiler which loads these are, and where a half ends.
         self.done -= self.done % (STRIDE * C::BLOCKS) as u64;
         let place = self.done as usize % HALF;
 
-        let first = cipher.splat(self.base);
+        let first = *base;
         if STRIDE * C::BLOCKS > HALF {
-            self.advance(cipher, HALF, C::BLOCKS);
+            self.advance(cipher, base, HALF, C::BLOCKS);
         }
-        let second = cipher.splat(self.base);
-        let last = self.advance(cipher, blocks, C::BLOCKS);
-
-        // A hash adds the addend itself, at its end.
-        let early = if P::HASHES { cipher.splat(Block::ZERO) } else { addend };
-        let [first, second, last] = add_to_each([first, second, last], early);
+        let second = *base;
+        let last = self.advance(cipher, base, blocks, C::BLOCKS);
+        // Only what follows the strides reads this, so the compiler moves it out of their loop.
+        self.base = cipher.first(*base ^ Self::early(cipher, addend));
         Bases { first, second, last, place, addend }
     }
 

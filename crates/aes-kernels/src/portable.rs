@@ -63,7 +63,7 @@ impl<'a> AnyCipher<'a> {
         while !slab.is_empty() {
             // A stride's masks share their AES rounds, where they take any. A small device is spared the code.
             if !cfg!(small_device) && masks.is_aligned() && slab.len() >= STRIDE {
-                let seed = masks.seed(self, &mut masks.window(self), Block::ZERO);
+                let seed = masks.seed(self, &mut masks.window(self, Block::ZERO), Block::ZERO);
                 slab[..STRIDE].copy_from_slice(&masks.stride(self, seed));
                 slab = &mut slab[STRIDE..];
             } else {
@@ -241,7 +241,7 @@ impl<'a, F: Field> Masks<AnyCipher<'a>> for Doublings<F> {
     type Seed = [Block; STRIDE];
     type Next = Block;
 
-    fn window(&self, _: AnyCipher<'a>) {}
+    fn window(&self, _: AnyCipher<'a>, _: Block) {}
 
     #[inline(always)]
     fn stride(&self, _: AnyCipher<'a>, masks: Self::Seed) -> Self::Seed {

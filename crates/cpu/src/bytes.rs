@@ -30,7 +30,9 @@ pub fn store_short(value: u128, bytes: &mut [u8]) {
     if let Some(whole) = bytes.first_chunk_mut() {
         *whole = value.to_le_bytes();
     } else if len >= 8 {
-        bytes[len - 8..].copy_from_slice(&((value >> (8 * (len - 8))) as u64).to_le_bytes());
+        // A shift of the whole value would take an instruction that is slow on AMD's cores.
+        let last = low >> (8 * (len - 8)) | ((value >> 64) as u64) << 8 << (8 * (15 - len));
+        bytes[len - 8..].copy_from_slice(&last.to_le_bytes());
         bytes[..8].copy_from_slice(&low.to_le_bytes());
     } else if len >= 4 {
         bytes[len - 4..].copy_from_slice(&((low >> (8 * (len - 4))) as u32).to_le_bytes());

@@ -120,7 +120,8 @@ impl<const ROUNDS: usize> Generator for AesRounds<ROUNDS> {
         count: u64,
     ) -> impl Masks<C> {
         // The loop gets a copy. A reference would keep the whole of the caller's state out of registers.
-        let masks = Linear::new(cipher, Counting { key: self, cursor: *cursor, part }, done);
+        let masks =
+            Linear::new(cipher, Counting { key: self, cursor: *cursor, chunk_key: Block::ZERO, part }, done);
         // The F of what follows is asked for now, so that its cipher call overlaps the loop.
         cursor.key_of(cipher, (done + count) / Self::CHUNK_BLOCKS);
         masks
@@ -150,7 +151,10 @@ impl<const ROUNDS: usize> OneCallPerNonce for AesRounds<ROUNDS> {
 /// The hashes of F ^ v for each whole block in turn.
 struct Counting<'a, const ROUNDS: usize> {
     key: &'a AesRounds<ROUNDS>,
+    /// It stays a run ahead, so that the loop need not wait for a chunk's F.
     cursor: Cursor,
+    /// This run's F.
+    chunk_key: Block,
     part: Part,
 }
 
@@ -162,17 +166,18 @@ impl<const ROUNDS: usize> Progression for Counting<'_, ROUNDS> {
 
     #[inline(always)]
     fn base<C: Cipher>(&mut self, cipher: C, done: u64) -> Block {
-        let chunk_key = self.cursor.key_of(cipher, done / AesRounds::<ROUNDS>::CHUNK_BLOCKS);
-        chunk_key ^ AesRounds::<ROUNDS>::counter(done, Role::WholeBlock)
+        self.chunk_key = self.cursor.key_of(cipher, done / AesRounds::<ROUNDS>::CHUNK_BLOCKS);
+        self.chunk_key ^ AesRounds::<ROUNDS>::counter(done, Role::WholeBlock)
     }
 
     #[inline(always)]
     fn cross<C: Cipher>(&mut self, cipher: C, done: u64) -> Crossing {
         // A chunk's last block still has that chunk's F.
         let to_last = AesRounds::<ROUNDS>::counter(done ^ (done - RUN as u64), Role::WholeBlock);
-        let old_key = self.cursor.chunk_key;
-        let new_key = self.cursor.key_of(cipher, done / AesRounds::<ROUNDS>::CHUNK_BLOCKS);
-        Crossing { to_last, to_next: to_last ^ old_key ^ new_key }
+        let old_key = self.chunk_key;
+        self.chunk_key = self.cursor.key_of(cipher, done / AesRounds::<ROUNDS>::CHUNK_BLOCKS);
+        self.cursor.key_of(cipher, (done + RUN as u64) / AesRounds::<ROUNDS>::CHUNK_BLOCKS);
+        Crossing { to_last, to_next: to_last ^ old_key ^ self.chunk_key }
     }
 
     const HASHES: bool = true;

@@ -131,7 +131,7 @@ impl<C: Cipher, G: MaskGenerator> Masks<C> for OneByOne<'_, G> {
     type Next = ();
 
     #[inline(always)]
-    fn window(&self, _: C) {}
+    fn window(&self, _: C, _: C::Vector) {}
 
     #[inline(always)]
     fn finish(self) {}

@@ -13,8 +13,8 @@ use aes_kernels::{
 };
 use masking::{Be128, Double, gray};
 
-/// These steps between runs serve seven crossings of eight. The others take a product, which keeps a key small.
-const TABULATED: usize = 3;
+/// These steps between runs serve 31 crossings of 32. The others take a product, which keeps a key small.
+const TABULATED: usize = 5;
 
 /// The nonce's last six bits, "bottom", choose a shift of the stretch and do not go through the cipher (section 4.2).
 const BOTTOM: u8 = 0b11_1111;
@@ -28,7 +28,7 @@ pub struct Ocb3Masks {
     l_star: Block,
     /// L_$ = 2·L_*.
     l_dollar: Block,
-    /// From the base of a run to that of the next, if that follows 32, 64 or 128 blocks or an odd multiple.
+    /// From the base of a run to that of the next, if that follows 32, 64, 128, 256 or 512 blocks or an odd multiple.
     steps: [Block; TABULATED],
     /// The RFC's Nonce without N: the tag's length in its top seven bits, and a one bit before N's place.
     nonce_frame: Block,

@@ -66,6 +66,10 @@ fn run_short<'a, V: Vector, M: Masks<Aes<'a, V>>, S: Step>(
         while work.remaining() >= PAIR * V::LEN {
             sum = sum ^ whole_vectors::<V, S, PAIR>(aes, &mut masks, &mut work);
         }
+        // `one_vector` would do, but a short packet feels the instructions that find its length.
+        if V::BLOCKS > 1 && work.remaining() >= V::LEN {
+            sum = sum ^ whole_vectors::<V, S, 1>(aes, &mut masks, &mut work);
+        }
     }
     while work.remaining() >= BLOCK_LEN {
         sum = sum ^ one_vector(aes, &mut masks, &mut work);
@@ -118,13 +122,13 @@ fn strides<'a, V: Vector, M: Masks<Aes<'a, V>>, S: Step>(
     let stride_len = STRIDE * V::LEN;
     // A core sees little more than one stride ahead, so the rounds would wait for a seed that is made just before them.
     // Making it a stride early pays only if the registers have room for it.
-    let looks_ahead = if V::BLOCKS == WIDEST { !S::HOLDS_MASKS } else { M::SEEDS_EARLY };
+    let looks_ahead = V::BLOCKS == WIDEST && !S::HOLDS_MASKS;
 
     let whitening = aes.whitening(S::DECRYPTS);
     // Adding the whitening once more takes it out.
     let to_last_key = whitening ^ aes.last_key(S::DECRYPTS);
 
-    let mut window = masks.window(aes);
+    let mut window = masks.window(aes, whitening);
     let mut seed = masks.seed(aes, &mut window, whitening);
     loop {
         let is_last = work.remaining() < 2 * stride_len;

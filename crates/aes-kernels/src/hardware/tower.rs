@@ -238,7 +238,7 @@ impl<'a, F: Field, V: Vector> Masks<Aes<'a, V>> for TowerMasks<F, V> {
     type Next = Block;
 
     #[inline(always)]
-    fn window(&self, _: Aes<'a, V>) -> Self::Window {
+    fn window(&self, _: Aes<'a, V>, _: V) -> Self::Window {
         let mut window = cpu::repeat::<_, MOST_WORDS>(self.anchor);
         unroll!(MOST_WORDS, |index| {
             if 0 < index && index < Self::SPAN {
