@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -66,7 +66,7 @@ def _array(given: Any) -> Any:
     """As a chunked array. No error shows a value, since it may be plaintext."""
     if isinstance(given, str | bytes | bytearray | memoryview):
         raise TypeError("this call takes many values, and was given one")
-    if isinstance(given, Set | Mapping):
+    if isinstance(given, set | frozenset | Mapping):
         raise TypeError("this call takes values in order, and was given a set or a mapping")
     dtype = getattr(given, "dtype", None)
     if getattr(dtype, "kind", None) in ("S", "U"):

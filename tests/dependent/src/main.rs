@@ -68,8 +68,9 @@ fn seal_if_named<S: AeadInOut + masked_aead::aead::KeyInit>(name: &str) -> u128 
 /// For one key and one message.
 fn stack_bytes(name: &str) -> u128 {
     let subject = subjects().into_iter().find(|subject| subject.name == name).expect("it is listed");
+    let key = dependent::scrambled(KEY_LEN, 7);
     let mut cases = [Case::new(0, vec![0; MESSAGE_LEN + 1000])];
-    remains_of(1 << 20, || (subject.run)(&[7; KEY_LEN], Setup::New, &mut cases)).stack.len() as u128
+    remains_of(1 << 20, || (subject.run)(&key, Setup::New, &mut cases)).stack.len() as u128
 }
 
 /// The fault that `scripts/kernel-calls` looks for.

@@ -52,8 +52,9 @@ fn a_batch_takes_the_stack_that_its_page_states() {
     for subject in subjects().iter().filter(|subject| !subject.name.starts_with("Lae")) {
         let Some(way) = subject.ways.iter().position(|&way| way == "batch") else { continue };
         for (tier, backend) in subject.backends() {
+            let key = dependent::scrambled(KEY_LEN, 7);
             let mut cases = [Case::new(way, vec![0; 30_000])];
-            let run = || (subject.run)(&[7; KEY_LEN], Setup::New, &mut cases);
+            let run = || (subject.run)(&key, Setup::New, &mut cases);
             let used = tier.limit(|| remains_of(64 * KIB, run)).stack.len();
             assert!(used < 32 * KIB, "{} on {backend} takes {used}", subject.name);
         }

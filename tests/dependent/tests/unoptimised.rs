@@ -13,9 +13,10 @@ fn every_type_but_laes_runs_on_a_small_thread() {
     {
         for (way, name) in subject.ways.iter().enumerate() {
             for len in [100, 20_000] {
+                let key = dependent::scrambled(KEY_LEN, 7);
                 let mut cases = [Case::new(way, vec![0; len])];
                 let used =
-                    remains_of(4 * MOST_STACK, || (subject.run)(&[7; KEY_LEN], Setup::New, &mut cases))
+                    remains_of(4 * MOST_STACK, || (subject.run)(&key, Setup::New, &mut cases))
                         .stack
                         .len();
                 if used > MOST_STACK {
