@@ -1,20 +1,26 @@
 //! A batch of packets, stage by stage.
 //!
 //! One DAEAD packet waits for five cipher calls in turn. Here each of those is a stage over all the packets, and the
-//! single calls of different packets share vectors.
+//! single calls of different packets share vectors. So do all the calls of a short string, which would fill none alone.
 
 use crate::{
-    counter,
-    synthetic::{Variant, decrypt, each_last_input, string_count},
+    counter::{self, Counter},
+    synthetic::{Variant, each_string, last_input, string_count},
 };
-use aes_kernels::{Block, Cipher};
+use aes_kernels::{BLOCK_LEN, Block, Cipher};
 use arrayvec::ArrayVec;
+use cpu::bytes::take;
 use masking::Field;
 use mode::{Direction, GROUP, Job};
 use pauth::Seed;
 
-/// A header, a nonce and a message.
-const MOST_STRINGS: usize = 3;
+/// The most calls that a packet has in one stage: one for each of its three strings, or for each block of a short one.
+const MOST_CALLS: usize = 3;
+/// With a number before it, a short string still has only so many blocks.
+const LONGEST_SHORT: usize = MOST_CALLS * BLOCK_LEN - 1;
+
+/// The inputs of a stage, and then its outputs. All the stages use one, to keep the stack shallow.
+type Calls = ArrayVec<Block, { MOST_CALLS * GROUP }>;
 
 /// [`whole`](crate::synthetic::whole) on each of up to [`GROUP`] jobs.
 #[inline(always)]
@@ -26,57 +32,120 @@ pub fn batch<F: Field, C: Cipher>(
     jobs: &mut [Job<'_>],
     tags: &mut [[u8; 16]],
 ) {
+    let mut calls = Calls::new();
     if direction == Direction::Open {
-        for job in &mut *jobs {
-            decrypt(cipher, job);
+        for (job, tag) in jobs.iter().zip(&mut *tags) {
+            *tag = Block::at(job.received_tag, 0).bytes();
         }
+        apply_counters(cipher, jobs, tags, &mut calls);
     }
 
-    // PAuth of each string.
-    let mut calls = ArrayVec::<Block, { MOST_STRINGS * GROUP }>::new();
-    for job in &mut *jobs {
-        each_last_input::<F, C>(
-            cipher,
-            seed,
+    // PAuth of each string, and each packet's sum of them, which in DAE is its tag.
+    last_inputs::<F, C>(cipher, seed, variant, direction, jobs, &mut calls);
+    cipher.encrypt_all(&mut calls);
+    let mut outputs = &calls[..];
+    for (job, sum) in jobs.iter().zip(&mut *tags) {
+        let (own, later) = outputs.split_at(string_count(variant, job));
+        *sum = own.iter().fold(Block::ZERO, |sum, &output| sum ^ output).bytes();
+        outputs = later;
+    }
+    if variant == Variant::Daead {
+        close_vectors(cipher, seed, tags, &mut calls);
+    }
+
+    if direction == Direction::Seal {
+        apply_counters(cipher, jobs, tags, &mut calls);
+    }
+}
+
+/// Fills `calls` with [`last_input`] of each string.
+#[inline(always)]
+fn last_inputs<F: Field, C: Cipher>(
+    cipher: C,
+    seed: &Seed,
+    variant: Variant,
+    direction: Direction,
+    jobs: &mut [Job<'_>],
+    calls: &mut Calls,
+) {
+    const MOST_DEFERRED: usize = MOST_CALLS - 1;
+
+    // The earlier calls of short strings, and for each the place in `calls` that its output belongs to.
+    let mut deferred = ArrayVec::<Block, { MOST_DEFERRED * GROUP }>::new();
+    let mut owners = [0u8; MOST_DEFERRED * GROUP];
+    calls.clear();
+    for job in jobs {
+        each_string(
             variant,
             direction,
             job,
             #[inline(always)]
-            |input| calls.push(input),
+            |number, string| {
+                let is_short = (BLOCK_LEN + 1..=LONGEST_SHORT).contains(&string.len());
+                let input = if is_short && deferred.remaining_capacity() >= MOST_DEFERRED {
+                    seed.deferring_input::<F, C>(
+                        cipher,
+                        number,
+                        string,
+                        #[inline(always)]
+                        |input| {
+                            owners[deferred.len()] = calls.len() as u8;
+                            deferred.push(input);
+                        },
+                    )
+                } else {
+                    last_input::<F, C>(cipher, seed, number, string)
+                };
+                calls.push(input);
+            },
         );
     }
-    cipher.encrypt_all(&mut calls);
-
-    // Each packet's sum of them, which in DAE is its tag.
-    let mut outputs = &calls[..];
-    let mut sums = ArrayVec::<Block, GROUP>::new();
-    for job in &*jobs {
-        let (own, later) = outputs.split_at(string_count(variant, job));
-        sums.push(own.iter().fold(Block::ZERO, |sum, &output| sum ^ output));
-        outputs = later;
-    }
-    if variant == Variant::Daead {
-        close_vectors(cipher, seed, &mut sums);
-    }
-
-    for ((job, &sum), tag) in jobs.iter_mut().zip(&sums).zip(tags) {
-        *tag = sum.bytes();
-        if direction == Direction::Seal {
-            counter::apply(cipher, sum, 0, job.buffer.reborrow());
-        }
+    cipher.encrypt_all(&mut deferred);
+    for (&output, &owner) in deferred.iter().zip(&owners) {
+        calls[usize::from(owner)] ^= output;
     }
 }
 
 /// [`Seed::close_vector`] on each sum.
 #[inline(always)]
-fn close_vectors<C: Cipher>(cipher: C, seed: &Seed, sums: &mut [Block]) {
-    let mut first_calls = ArrayVec::<Block, GROUP>::new();
+fn close_vectors<C: Cipher>(cipher: C, seed: &Seed, sums: &mut [[u8; 16]], calls: &mut Calls) {
+    calls.clear();
     for &sum in &*sums {
-        first_calls.push(seed.vector_first_input(cipher, sum));
+        calls.push(seed.vector_first_input(cipher, sum.into()));
     }
-    cipher.encrypt_all(&mut first_calls);
-    for (sum, &first_output) in sums.iter_mut().zip(&first_calls) {
-        *sum = first_output ^ seed.vector_last_block(cipher, *sum);
+    cipher.encrypt_all(calls);
+    for (call, &sum) in calls.iter_mut().zip(&*sums) {
+        *call ^= seed.vector_last_block(cipher, sum.into());
     }
-    cipher.encrypt_all(sums);
+    cipher.encrypt_all(calls);
+    for (sum, output) in sums.iter_mut().zip(&*calls) {
+        *sum = output.bytes();
+    }
+}
+
+/// [`counter::apply`] on each job, from its tag.
+#[inline(always)]
+fn apply_counters<C: Cipher>(cipher: C, jobs: &mut [Job<'_>], tags: &[[u8; 16]], calls: &mut Calls) {
+    calls.clear();
+    for (job, &tag) in jobs.iter_mut().zip(tags) {
+        if job.buffer.len() > LONGEST_SHORT {
+            counter::apply(cipher, tag.into(), 0, job.buffer.reborrow());
+            continue;
+        }
+        for index in 0..MOST_CALLS {
+            if index * BLOCK_LEN < job.buffer.len() {
+                calls.push(Counter(tag.into()).at(index as u64 + 1));
+            }
+        }
+    }
+    cipher.encrypt_all(calls);
+
+    let mut stream = calls.iter();
+    for job in jobs.iter_mut().filter(|job| job.buffer.len() <= LONGEST_SHORT) {
+        let mut buffer = job.buffer.reborrow();
+        while !buffer.is_empty() {
+            let len = buffer.len().min(BLOCK_LEN);
+            stream.next().expect("there is one for each block").apply_to(take(&mut buffer, len));
+        }
+    }
 }

@@ -19,11 +19,11 @@ pub fn apply<C: Cipher>(cipher: C, tag: Block, offset: u64, mut buffer: Buf<'_, 
 }
 
 /// The blocks T ^ be128(i).
-struct Counter(Block);
+pub struct Counter(pub Block);
 
 impl Counter {
     #[inline(always)]
-    fn at(&self, index: u64) -> Block {
+    pub fn at(&self, index: u64) -> Block {
         self.0 ^ Block::from_be(index.into())
     }
 }

@@ -26,29 +26,21 @@ pub fn whole<F: Field, C: Cipher>(
     job: &mut Job<'_>,
 ) -> Block {
     if direction == Direction::Open {
-        decrypt(cipher, job);
+        counter::apply(cipher, Block::at(job.received_tag, 0), 0, job.buffer.reborrow());
     }
     let mut sum = Block::ZERO;
-    each_last_input::<F, C>(
-        cipher,
-        seed,
+    each_string(
         variant,
         direction,
         job,
         #[inline(always)]
-        |input| sum ^= cipher.encrypt(input),
+        |number, string| sum ^= cipher.encrypt(last_input::<F, C>(cipher, seed, number, string)),
     );
     let tag = if variant == Variant::Daead { seed.close_vector(cipher, sum) } else { sum };
     if direction == Direction::Seal {
         counter::apply(cipher, tag, 0, job.buffer.reborrow());
     }
     tag
-}
-
-/// Counter mode from the received tag.
-#[inline(always)]
-pub fn decrypt<C: Cipher>(cipher: C, job: &mut Job<'_>) {
-    counter::apply(cipher, Block::at(job.received_tag, 0), 0, job.buffer.reborrow());
 }
 
 /// How many strings the tag covers.
@@ -60,23 +52,30 @@ pub fn string_count(variant: Variant, job: &Job<'_>) -> usize {
     }
 }
 
-/// Runs PAuth on each string that the tag covers, but for the last cipher call, whose input goes to `take`.
+/// Gives `take` each string that the tag covers, and the number that goes before it, if any.
 #[inline(always)]
-pub fn each_last_input<F: Field, C: Cipher>(
-    cipher: C,
-    seed: &Seed,
+pub fn each_string(
     variant: Variant,
     direction: Direction,
     job: &mut Job<'_>,
-    mut take: impl FnMut(Block),
+    mut take: impl FnMut(Option<u8>, &[u8]),
 ) {
     let count = string_count(variant, job);
     let plaintext = if direction == Direction::Seal { job.buffer.get_in() } else { job.buffer.get_out() };
     if variant == Variant::Dae {
-        return take(seed.last_input::<F, C>(cipher, seed.start(), plaintext));
+        return take(None, plaintext);
     }
     let strings = [job.header, if job.nonce.is_empty() { plaintext } else { job.nonce }, plaintext];
     for index in 0..count {
-        take(seed.numbered_input::<F, C>(cipher, FIRST_STRING + index as u8, strings[index]));
+        take(Some(FIRST_STRING + index as u8), strings[index]);
+    }
+}
+
+/// Runs PAuth on such a string, but for the last cipher call, whose input it returns.
+#[inline(always)]
+pub fn last_input<F: Field, C: Cipher>(cipher: C, seed: &Seed, number: Option<u8>, string: &[u8]) -> Block {
+    match number {
+        Some(number) => seed.numbered_input::<F, C>(cipher, number, string),
+        None => seed.last_input::<F, C>(cipher, seed.start(), string),
     }
 }

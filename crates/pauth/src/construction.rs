@@ -96,8 +96,12 @@ impl Seed {
     pub fn last_input<F: Field, C: Cipher>(&self, cipher: C, mut run: Run, rest: &[u8]) -> Block {
         let before_last = rest.len().saturating_sub(1) / BLOCK_LEN * BLOCK_LEN;
         run.absorb::<F, C>(cipher, &rest[..before_last]);
+        self.last_block(run, &rest[before_last..])
+    }
 
-        let last = &rest[before_last..];
+    /// The same, when the rest is only the `last` block.
+    #[inline(always)]
+    fn last_block(&self, run: Run, last: &[u8]) -> Block {
         let is_whole = last.len() == BLOCK_LEN;
         let mask = if !run.has_blocks {
             self.alone(is_whole)
@@ -118,6 +122,30 @@ impl Seed {
         }
         let padded = numbered(cipher, number, Block::padded(string));
         padded ^ self.alone(string.len() == HEAD_LEN)
+    }
+
+    /// The last input for a string of over 16 bytes, with or without a `number` before it, less the outputs of the earlier
+    /// calls. Their inputs go to `defer`, one for each block but the last, and the caller adds their outputs in.
+    #[inline(always)]
+    pub fn deferring_input<F: Field, C: Cipher>(
+        &self,
+        cipher: C,
+        number: Option<u8>,
+        string: &[u8],
+        mut defer: impl FnMut(Block),
+    ) -> Block {
+        let (first, mut rest) = match number {
+            Some(number) => (numbered(cipher, number, Block::at(string, 0)), &string[HEAD_LEN..]),
+            None => (Block::at(string, 0), &string[BLOCK_LEN..]),
+        };
+        defer(first ^ self.first_mask);
+        let mut mask = self.second_mask;
+        while rest.len() > BLOCK_LEN {
+            defer(Block::at(rest, 0) ^ mask);
+            mask = cipher.double::<F>(mask);
+            rest = &rest[BLOCK_LEN..];
+        }
+        self.last_block(Run { mask, sum: Block::ZERO, has_blocks: true }, rest)
     }
 
     /// The XOR of PAuth(byte(i) ‖ X_i) over the strings X_i, counting from `first`.
