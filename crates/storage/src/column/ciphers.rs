@@ -156,17 +156,20 @@ impl<A: Batch + KeyInit> Ciphers<A> {
         let mut places =
             values.extend(window.iter().map(|entry| entry.bytes.len().saturating_sub(Self::OVERHEAD)));
 
+        // These are read in the cells' own order, which lets the CPU fetch the cells ahead.
+        let ids = Vec::from_iter(window.iter().map(|entry| Self::parse(entry.bytes).map(|cell| cell.id)));
+
         // One batch for each id, of which there is one, or two during a rotation.
         let mut waiting = by_length(window);
         let mut refused = Vec::new();
         while let Some(&first) = waiting.first() {
-            let id = Self::parse(window[usize::from(first)].bytes).map(|cell| cell.id);
-            match id.and_then(|id| self.with_id(id).next()) {
-                Some(key_index) => {
-                    self.open_batch(key_index, window, &mut places, &mut waiting, &mut refused)
-                }
-                None => refused.push(waiting.swap_remove(0)),
-            }
+            let id = ids[usize::from(first)];
+            let others = Vec::from_iter(waiting.extract_if(.., |index| ids[usize::from(*index)] != id));
+            let batch = mem::replace(&mut waiting, others);
+            refused.extend(match id.and_then(|id| self.with_id(id).next()) {
+                Some(key_index) => self.open_batch(key_index, window, &mut places, &batch),
+                None => batch,
+            });
         }
 
         // Alone, a cell is tried under every key with its id, and its error has a name.
@@ -177,38 +180,30 @@ impl<A: Batch + KeyInit> Ciphers<A> {
         })
     }
 
-    /// Takes the cells with this key's id from `waiting`, and opens them or adds them to `refused`.
+    /// Opens the window's cells at `indices`, which have this key's id. Returns the indices of those that it refuses.
     fn open_batch(
         &self,
         key_index: usize,
         window: &[Entry<'_>],
         places: &mut [&mut [u8]],
-        waiting: &mut Vec<u16>,
-        refused: &mut Vec<u16>,
-    ) {
-        let (id, cipher) = &self.ciphers[key_index];
+        indices: &[u16],
+    ) -> Vec<u16> {
         let mut places = Vec::from_iter(places.iter_mut().map(|place| &mut **place));
-        let mut indices = Vec::with_capacity(waiting.len());
-        let mut packets = Vec::with_capacity(waiting.len());
-        waiting.retain(|&index| {
+        let mut packets = Vec::from_iter(indices.iter().map(|&index| {
             let entry = window[usize::from(index)];
-            let Some(cell) = Self::parse(entry.bytes).filter(|cell| cell.id == *id) else { return true };
+            let cell = Self::parse(entry.bytes).expect("it has an id");
             let buffer = Buf::new(cell.ciphertext, mem::take(&mut places[usize::from(index)]));
             let buffer = buffer.expect("it has the value's length");
-            packets.push(Packet {
-                nonce: cell.nonce.clone(),
-                associated_data: entry.row,
-                buffer,
-                tag: cell.tag.clone(),
-            });
-            indices.push(index);
-            false
-        });
+            Packet { nonce: cell.nonce.clone(), associated_data: entry.row, buffer, tag: cell.tag.clone() }
+        }));
         let mut verdicts = vec![Ok(()); packets.len()];
-        if cipher.decrypt_batch(&mut packets, &mut verdicts).is_err() {
-            refused.extend(
-                indices.iter().zip(verdicts).filter(|(_, verdict)| verdict.is_err()).map(|(index, _)| index),
-            );
+        if self.ciphers[key_index].1.decrypt_batch(&mut packets, &mut verdicts).is_ok() {
+            return Vec::new();
         }
+        indices
+            .iter()
+            .zip(verdicts)
+            .filter_map(|(&index, verdict)| verdict.is_err().then_some(index))
+            .collect()
     }
 }

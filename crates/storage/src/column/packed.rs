@@ -28,14 +28,29 @@ impl Packed {
             end += len;
             end
         }));
+        if end > self.bytes.capacity() {
+            self.reserve_like_the_first(end);
+        }
         self.bytes.resize(end, 0);
         let mut rest = &mut self.bytes[start..];
         lens.map(|len| rest.split_off_mut(..len).expect("there is room for all")).collect()
     }
 
-    pub(super) fn shrink_to_fit(&mut self) {
-        self.bytes.shrink_to_fit();
-        self.offsets.shrink_to_fit();
+    /// Makes room for the strings to come, if they are like those so far, which end at `end`. Doubling would copy the
+    /// buffer many times.
+    fn reserve_like_the_first(&mut self, end: usize) {
+        /// The first strings may be no guide to the rest.
+        const MOST_GROWTH: usize = 32;
+
+        let growth = (self.offsets.capacity() / self.offsets.len() + 1).min(MOST_GROWTH);
+        // If there is no such room, `resize` asks for less.
+        let _ = self.bytes.try_reserve_exact(end.saturating_mul(growth) - self.bytes.len());
+    }
+
+    /// Keeps no more room than any `Vec` may.
+    pub(super) fn shrink(&mut self) {
+        self.bytes.shrink_to(2 * self.bytes.len());
+        self.offsets.shrink_to(2 * self.offsets.len());
     }
 
     /// A best effort: what it holds has been verified, and the buffer may have left copies as it grew.

@@ -2,8 +2,8 @@
 
 use super::Packed;
 
-/// Enough for many values of each length to stand together, and few enough to stay in the first-level cache.
-pub const WINDOW: usize = 256;
+/// Enough for many values of each length to stand together, and few enough to stay in the nearer caches.
+pub const WINDOW: usize = 512;
 
 /// A window ends once it has so many bytes, since the iterator may have made them for us to hold.
 const MOST_BYTES: usize = 64 << 10;
@@ -33,7 +33,7 @@ pub fn in_windows<E>(
             held.push(pair);
         }
         if held.is_empty() {
-            output.shrink_to_fit();
+            output.shrink();
             return Ok(output);
         }
         let window = Vec::from_iter(
