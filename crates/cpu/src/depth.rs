@@ -10,8 +10,12 @@ const KIB: usize = 1 << 10;
 /// How far below its caller a call leaves secrets on the stack.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Depth {
+    /// A key that is only copied.
+    Least,
     /// A few blocks at a time, or AES in registers.
     Shallow,
+    /// The same, below a few copies of a key.
+    Low,
     /// A mode's state in lanes or in a window, which the registers cannot hold.
     Medium,
     /// The widest lanes, keys within keys, and a cipher or permutation that is not ours.
@@ -40,7 +44,9 @@ impl Depth {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn clear(self) {
         match self {
+            Self::Least => clear_frame::<{ column([2 * KIB, 2 * KIB, 16 * KIB]) }>(),
             Self::Shallow => clear_frame::<{ column([5 * KIB, 5 * KIB / 2, 16 * KIB]) }>(),
+            Self::Low => clear_frame::<{ column([8 * KIB, 5 * KIB / 2, 44 * KIB]) }>(),
             Self::Medium => clear_frame::<{ column([12 * KIB, 5 * KIB / 2, 44 * KIB]) }>(),
             Self::Deep => clear_frame::<{ column([16 * KIB, 14 * KIB, 44 * KIB]) }>(),
             Self::Deepest => clear_frame::<{ column([26 * KIB, 14 * KIB, 44 * KIB]) }>(),

@@ -39,7 +39,7 @@ macro_rules! keyed {
         $(#[$alias_doc:meta])*
         impl[$($generics:tt)*] $type:ty,
         named $name:ident, $four:ident, $six:ident,
-        new |$key:ident| $new:expr
+        clears $depth:ident, new |$key:ident| $new:expr
     ) => {
         #[doc = concat!("[`", stringify!($name), "`] with four rounds, and a key of 32 bytes.\n\n")]
         $(#[$alias_doc])*
@@ -53,7 +53,7 @@ macro_rules! keyed {
         }
 
         impl<$($generics)*> KeyInit for $type where Rounds<ROUNDS>: RoundCount {
-            mode::key_init!(depth: mode::Depth::Shallow, |$key| $new);
+            mode::key_init!(depth: mode::Depth::$depth, |$key| $new);
         }
 
         mode::opaque!(impl[$($generics)*] $type, named stringify!($name); where Rounds<ROUNDS>: RoundCount);
@@ -93,7 +93,7 @@ keyed! {
     /// messages. The [crate's page](crate) has an example.
     impl[const ROUNDS: usize, T: OppTagSizes] Opp<ROUNDS, T>,
     named Opp, Opp4, Opp6,
-    new |key| Self(SecretKey::new(Key::new(&key.0, ROUNDS, T::USIZE).into()), PhantomData)
+    clears Least, new |key| Self(SecretKey::new(Key::new(&key.0, ROUNDS, T::USIZE).into()), PhantomData)
 }
 cipher!(impl[const ROUNDS: usize, T: OppTagSizes] Opp<ROUNDS, T> as OppKey<Key>, tag T);
 
@@ -111,7 +111,7 @@ macro_rules! two_pass_cipher {
             /// equal. The [crate's page](crate) has an example.
             impl[const ROUNDS: usize] $name<ROUNDS>,
             named $name, $four, $six,
-            new |key| Self(SecretKey::new(Key::new(&key.0, ROUNDS, TAG_LEN).into()))
+            clears Least, new |key| Self(SecretKey::new(Key::new(&key.0, ROUNDS, TAG_LEN).into()))
         }
         cipher!(impl[const ROUNDS: usize] $name<ROUNDS> as $mode, tag U32);
     };
@@ -143,7 +143,7 @@ macro_rules! mac {
             /// example.
             impl[const ROUNDS: usize] $name<ROUNDS>,
             named $name, $four, $six,
-            new |key| Self(SecretKey::new(Mac::new(Key::new(&key.0, ROUNDS, TAG_LEN).into())))
+            clears Shallow, new |key| Self(SecretKey::new(Mac::new(Key::new(&key.0, ROUNDS, TAG_LEN).into())))
         }
         mode::mac_traits!(impl[const ROUNDS: usize] $name<ROUNDS>, output U32 where Rounds<ROUNDS>: RoundCount);
     };

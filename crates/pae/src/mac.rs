@@ -57,7 +57,7 @@ impl<C: Forward, F: Field> AsMac for PauthKey<C, F> {
     /// `digest`'s methods take a MAC by value, and their copies of so large a one push the kernels further down.
     #[inline]
     fn depth_of_mac(&self) -> Depth {
-        self.depth().max(Depth::Medium)
+        self.depth().max(Depth::Low)
     }
 }
 
