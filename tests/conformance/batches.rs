@@ -176,3 +176,19 @@ fn a_packet_past_a_limit_stops_sealing_and_is_refused_alone() {
         }
     }
 }
+
+/// DAE pools the calls of short strings, and runs out of room for them when headers are short too.
+#[test]
+fn short_strings_at_the_edges_of_blocks_equal_single_calls() {
+    const LENS: [usize; 8] = [15, 16, 17, 31, 32, 33, 47, 48];
+
+    for entry in catalog::aeads().iter().filter(|entry| entry.instance.scheme.starts_with("dae")) {
+        for subject in Subject::all_of(entry) {
+            for lengths in LENS.into_iter().zip(LENS).chain(LENS.map(|len| (0, len))) {
+                // The first leaves an odd amount of room.
+                let lengths = [(0, 17)].into_iter().chain([lengths; 32]);
+                check(&subject, &Packet::several(&subject, lengths), |index| index == 20);
+            }
+        }
+    }
+}

@@ -12,7 +12,7 @@ use arrayvec::ArrayVec;
 use cpu::bytes::take;
 use masking::Field;
 use mode::{Direction, GROUP, Job};
-use pauth::Seed;
+use pauth::{Seed, has_earlier_calls};
 
 /// The most calls that a packet has in one stage: one for each of its three strings, or for each block of a short one.
 const MOST_CALLS: usize = 3;
@@ -68,11 +68,13 @@ fn last_inputs<F: Field, C: Cipher>(
     jobs: &mut [Job<'_>],
     calls: &mut Calls,
 ) {
-    const MOST_DEFERRED: usize = MOST_CALLS - 1;
+    const DEFERRED_A_STRING: usize = MOST_CALLS - 1;
+    const { assert!(MOST_CALLS * GROUP <= 1 << u8::BITS, "an owner is a byte") };
 
-    // The earlier calls of short strings, and for each the place in `calls` that its output belongs to.
-    let mut deferred = ArrayVec::<Block, { MOST_DEFERRED * GROUP }>::new();
-    let mut owners = [0u8; MOST_DEFERRED * GROUP];
+    // The earlier calls of short strings, and for each the place in `calls` that its output belongs to. There is room
+    // for one such string a packet. Once that is full, a string makes its own calls.
+    let mut deferred = ArrayVec::<Block, { DEFERRED_A_STRING * GROUP }>::new();
+    let mut owners = [0u8; DEFERRED_A_STRING * GROUP];
     calls.clear();
     for job in jobs {
         each_string(
@@ -81,8 +83,8 @@ fn last_inputs<F: Field, C: Cipher>(
             job,
             #[inline(always)]
             |number, string| {
-                let is_short = (BLOCK_LEN + 1..=LONGEST_SHORT).contains(&string.len());
-                let input = if is_short && deferred.remaining_capacity() >= MOST_DEFERRED {
+                let is_short = has_earlier_calls(number, string) && string.len() <= LONGEST_SHORT;
+                let input = if is_short && deferred.remaining_capacity() >= DEFERRED_A_STRING {
                     seed.deferring_input::<F, C>(
                         cipher,
                         number,

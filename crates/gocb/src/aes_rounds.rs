@@ -120,8 +120,11 @@ impl<const ROUNDS: usize> Generator for AesRounds<ROUNDS> {
         count: u64,
     ) -> impl Masks<C> {
         // The loop gets a copy. A reference would keep the whole of the caller's state out of registers.
-        let masks =
-            Linear::new(cipher, Counting { key: self, cursor: *cursor, chunk_key: Block::ZERO, part }, done);
+        let masks = Linear::new(
+            cipher,
+            Counting { key: self, cursor: *cursor, chunk_key: Block::ZERO, end: done + count, part },
+            done,
+        );
         // The F of what follows is asked for now, so that its cipher call overlaps the loop.
         cursor.key_of(cipher, (done + count) / Self::CHUNK_BLOCKS);
         masks
@@ -151,10 +154,12 @@ impl<const ROUNDS: usize> OneCallPerNonce for AesRounds<ROUNDS> {
 /// The hashes of F ^ v for each whole block in turn.
 struct Counting<'a, const ROUNDS: usize> {
     key: &'a AesRounds<ROUNDS>,
-    /// It stays a run ahead, so that the loop need not wait for a chunk's F.
+    /// From the first crossing on it is a run ahead, so that the loop need not wait for a chunk's F.
     cursor: Cursor,
     /// This run's F.
     chunk_key: Block,
+    /// The number of the last block that will be asked for.
+    end: u64,
     part: Part,
 }
 
@@ -176,7 +181,7 @@ impl<const ROUNDS: usize> Progression for Counting<'_, ROUNDS> {
         let to_last = AesRounds::<ROUNDS>::counter(done ^ (done - RUN as u64), Role::WholeBlock);
         let old_key = self.chunk_key;
         self.chunk_key = self.cursor.key_of(cipher, done / AesRounds::<ROUNDS>::CHUNK_BLOCKS);
-        self.cursor.key_of(cipher, (done + RUN as u64) / AesRounds::<ROUNDS>::CHUNK_BLOCKS);
+        self.cursor.key_of(cipher, self.end.min(done + RUN as u64) / AesRounds::<ROUNDS>::CHUNK_BLOCKS);
         Crossing { to_last, to_next: to_last ^ old_key ^ self.chunk_key }
     }
 

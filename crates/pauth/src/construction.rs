@@ -124,8 +124,8 @@ impl Seed {
         padded ^ self.alone(string.len() == HEAD_LEN)
     }
 
-    /// The last input for a string of over 16 bytes, with or without a `number` before it, less the outputs of the earlier
-    /// calls. Their inputs go to `defer`, one for each block but the last, and the caller adds their outputs in.
+    /// The last input for a string that [`has_earlier_calls`], less the outputs of those.
+    /// Their inputs go to `defer`, one for each block but the last, and the caller adds their outputs in.
     #[inline(always)]
     pub fn deferring_input<F: Field, C: Cipher>(
         &self,
@@ -134,6 +134,7 @@ impl Seed {
         string: &[u8],
         mut defer: impl FnMut(Block),
     ) -> Block {
+        debug_assert!(has_earlier_calls(number, string));
         let (first, mut rest) = match number {
             Some(number) => (numbered(cipher, number, Block::at(string, 0)), &string[HEAD_LEN..]),
             None => (Block::at(string, 0), &string[BLOCK_LEN..]),
@@ -182,6 +183,12 @@ impl Seed {
     fn alone(&self, is_whole: bool) -> Block {
         if is_whole { self.whole_alone } else { self.short_alone }
     }
+}
+
+/// Whether `string` is longer than a block, with the `number` before it if there is one.
+#[inline(always)]
+pub fn has_earlier_calls(number: Option<u8>, string: &[u8]) -> bool {
+    usize::from(number.is_some()) + string.len() > BLOCK_LEN
 }
 
 /// byte(`number`), and the first 15 bytes of `block`.

@@ -7,7 +7,7 @@ mod constructors;
 pub mod entries;
 mod field_entries;
 
-pub use construction::{FIRST_STRING, MAX_LEN, MAX_STRINGS, Run, Seed};
+pub use construction::{FIRST_STRING, MAX_LEN, MAX_STRINGS, Run, Seed, has_earlier_calls};
 
 #[doc(hidden)]
 pub use {aes_kernels, cpu, field_entries::is_type0, masking};

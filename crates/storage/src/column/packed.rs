@@ -42,7 +42,7 @@ impl Packed {
         /// The first strings may be no guide to the rest.
         const MOST_GROWTH: usize = 32;
 
-        let growth = (self.offsets.capacity() / self.offsets.len() + 1).min(MOST_GROWTH);
+        let growth = self.offsets.capacity().div_ceil(self.offsets.len()).min(MOST_GROWTH);
         // If there is no such room, `resize` asks for less.
         let _ = self.bytes.try_reserve_exact(end.saturating_mul(growth) - self.bytes.len());
     }

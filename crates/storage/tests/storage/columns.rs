@@ -61,7 +61,7 @@ fn reference_cell(kind: u8, nonce: &[u8], row: &[u8], value: &[u8]) -> Vec<u8> {
 #[test]
 fn calls_for_many_equal_single_calls_and_the_reference() {
     let (random, fixed) = (keys([1, 2]).column(CONTEXT), keys([1, 2]).deterministic_column(CONTEXT));
-    for pairs in [0, 1, 3, 33, 256, 700].map(pairs) {
+    for pairs in [0, 1, 3, 33, 512, 700].map(pairs) {
         let (rows, values) = (pairs.iter().map(|(row, _)| row), pairs.iter().map(|(_, value)| value));
         let cells = random.encrypt_all(rows.clone().zip(values.clone())).unwrap();
         let fixed_cells = fixed.encrypt_all(values.clone()).unwrap();
@@ -83,7 +83,8 @@ fn calls_for_many_equal_single_calls_and_the_reference() {
 
 #[test]
 fn every_flipped_bit_cut_wrong_row_and_wrong_column_is_refused_with_its_index() {
-    const INDEX: usize = 290;
+    /// It lies past the first window.
+    const INDEX: usize = 550;
     let keys = keys([1]);
     let (random, fixed, value) =
         (keys.column(CONTEXT), keys.deterministic_column(CONTEXT), b"ada@example.com, or so");
