@@ -11,14 +11,14 @@ mod mac;
 use crate::engine::Engine;
 use core::hint::black_box;
 use masked_aead::{
-    aead::{AeadInOut, Key, KeyInit, Nonce, Tag, consts::U16},
+    aead::{AeadInOut, Key, KeyInit, Nonce, Tag},
     dae::{Aes128Daead, Aes256Daead},
     gocb::{
         Aes128Gocb1, Aes128Gocb2, Aes128Ocb3, Aes256Ocb3, Ocb3,
         aes::{Aes128, Aes256},
     },
     opp_mro::{Mro6, Mro6Mac, Mrs6, Mrs6Mac, Mrso6, Opp6},
-    pae::{Aes128Paead1, Aes128Pauth, Paead1, Type0, Type1, Type2, Type3, Type4},
+    pae::{Aes128Paead1, Aes128Pauth},
     pomd::PomdSha256,
 };
 
@@ -74,11 +74,6 @@ impl Subject {
             b"PomdSha256" => Self::of::<PomdSha256>(),
             b"own-cipher" => Self::of::<Ocb3<Engine>>(),
             b"ready-made-aes" => Self { with_key: with_ready_made_aes, ..Self::BASELINE },
-            b"Type0" => Self::of::<Paead1<Aes128, U16, Type0>>(),
-            b"Type1" => Self::of::<Paead1<Aes128, U16, Type1>>(),
-            b"Type2" => Self::of::<Paead1<Aes128, U16, Type2>>(),
-            b"Type3" => Self::of::<Paead1<Aes128, U16, Type3>>(),
-            b"Type4" => Self::of::<Paead1<Aes128, U16, Type4>>(),
             b"ocb3" => Self::of::<ocb3::Ocb3<Aes128>>(),
             b"aes-gcm" => Self::of::<aes_gcm::Aes128Gcm>(),
             b"chacha20poly1305" => Self::of::<chacha20poly1305::ChaCha20Poly1305>(),
