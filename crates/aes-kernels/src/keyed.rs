@@ -109,6 +109,18 @@ impl<C> Keyed<C> {
     }
 }
 
+impl Engine<'_> {
+    /// Whether its kernels spill more, since they have 32 registers to fill.
+    #[inline]
+    pub fn has_large_frames(&self) -> bool {
+        match self {
+            #[cfg(x86_vectors)]
+            Self::Vaes512(_) => true,
+            _ => cfg!(arm_vectors),
+        }
+    }
+}
+
 impl<C> HasDepth for Keyed<C> {
     #[inline]
     fn depth(&self) -> Depth {

@@ -16,8 +16,12 @@ pub enum Depth {
     Shallow,
     /// The same, below a few copies of a key.
     Low,
+    /// LAE with AVX2. It has no quarter to spare, since a small thread has no room for more.
+    Spring256,
     /// A mode's state in lanes or in a window, which the registers cannot hold.
     Medium,
+    /// LAE with AVX-512, which must still fit a stack of 16 KiB.
+    Spring512,
     /// The widest lanes, keys within keys, and a cipher or permutation that is not ours.
     Deep,
     /// A batch in lanes.
@@ -36,6 +40,11 @@ const fn column([release, small_device, debug]: [usize; 3]) -> usize {
     }
 }
 
+/// Adds back the quarter that the scan leaves alone.
+const fn without_spare(bytes: usize) -> usize {
+    if cfg!(feature = "headroom") { bytes * 4 / 3 } else { bytes }
+}
+
 impl Depth {
     /// Zeroes that much below the caller's frame. A constant makes this one call.
     ///
@@ -47,9 +56,11 @@ impl Depth {
             Self::Least => clear_frame::<{ column([2 * KIB, 2 * KIB, 16 * KIB]) }>(),
             Self::Shallow => clear_frame::<{ column([5 * KIB, 5 * KIB / 2, 16 * KIB]) }>(),
             Self::Low => clear_frame::<{ column([8 * KIB, 5 * KIB / 2, 44 * KIB]) }>(),
+            Self::Spring256 => clear_frame::<{ column([without_spare(8 * KIB), 0, 44 * KIB]) }>(),
             Self::Medium => clear_frame::<{ column([12 * KIB, 5 * KIB / 2, 44 * KIB]) }>(),
+            Self::Spring512 => clear_frame::<{ column([27 * KIB / 2, 0, 44 * KIB]) }>(),
             Self::Deep => clear_frame::<{ column([16 * KIB, 14 * KIB, 44 * KIB]) }>(),
-            Self::Deepest => clear_frame::<{ column([26 * KIB, 14 * KIB, 44 * KIB]) }>(),
+            Self::Deepest => clear_frame::<{ column([22 * KIB, 14 * KIB, 44 * KIB]) }>(),
             Self::Copies => clear_frame::<{ if cfg!(debug_assertions) { 320 * KIB } else { KIB } }>(),
         }
     }

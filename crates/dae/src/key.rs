@@ -115,8 +115,7 @@ impl<C: Forward, F: Field, const HAS_HEADERS: bool> Whole for SyntheticKey<C, F,
 
     #[inline]
     fn depth_of_batch(&self) -> Depth {
-        // On Arm the kernel's frame is larger.
-        if cfg!(arm_vectors) { self.depth().max(Depth::Medium) } else { self.depth() }
+        if self.cipher.forward().has_large_frames() { self.depth().max(Depth::Medium) } else { self.depth() }
     }
 
     #[inline]

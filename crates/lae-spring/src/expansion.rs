@@ -86,13 +86,26 @@ pub fn in_place<T>(build: impl FnOnce(&mut core::mem::MaybeUninit<T>) -> &mut T)
     cpu::in_final_place(build)
 }
 
+/// A thread of 128 KiB has little room left beside the two copies of `Lae1` that `new_from_slice(..).unwrap()` makes.
+#[inline]
+pub fn depth() -> cpu::Depth {
+    match crate::backend::best() {
+        #[cfg(x86_vectors)]
+        cpu::Backend::Avx2(_) => cpu::Depth::Spring256,
+        #[cfg(x86_vectors)]
+        cpu::Backend::Avx512Clmul(_) => cpu::Depth::Spring512,
+        _ if cfg!(small_device) => cpu::Depth::Deep,
+        _ => cpu::Depth::Medium,
+    }
+}
+
 /// The constructors of a public type `$type`, which wraps `$key` in its first field. `$blank` is one with a blank key.
 macro_rules! constructors {
     (impl[$($generics:tt)*] $type:ty, $key:ty, $blank:expr, |$this:ident| $key_of:expr) => {
         impl mode::HasDepth for $key {
             #[inline]
             fn depth(&self) -> cpu::Depth {
-                if cfg!(small_device) { cpu::Depth::Deep } else { cpu::Depth::Medium }
+                $crate::expansion::depth()
             }
         }
 

@@ -138,7 +138,9 @@ pub fn bytes(row: &Value, field: &str) -> Vec<u8> {
 }
 
 fn load<T: DeserializeOwned>(file_stem: &str) -> Vec<T> {
-    let path = format!("{}/../vectors/{file_stem}.jsonl", env!("CARGO_MANIFEST_DIR"));
+    // With no `..`, since an emulated machine has only the folder of vectors.
+    let tests = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("this crate is in `tests`");
+    let path = format!("{}/vectors/{file_stem}.jsonl", tests.display());
     let text = std::fs::read_to_string(&path).unwrap_or_else(|error| panic!("{path}: {error}"));
     let row = |line| serde_json::from_str(line).unwrap_or_else(|error| panic!("{error} in {line}"));
     text.lines().map(row).collect()
