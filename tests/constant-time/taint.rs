@@ -14,7 +14,7 @@ pub fn is_secret(bytes: &[u8]) -> bool {
     bytes.iter().all(tool::is_secret)
 }
 
-/// Under `--cfg masked_aead_taint`, a decryption's verdict passes through here. Nothing else is ever marked public.
+/// Under `--cfg masked_aead_taint`, a decryption's verdict and the ids of keys pass through here. Nothing else is ever marked public.
 // SAFETY: nothing else defines this symbol, and `cpu` declares it with the same signature.
 #[unsafe(no_mangle)]
 fn masked_aead_declassify(mut verdict: u8) -> u8 {

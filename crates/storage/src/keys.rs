@@ -51,7 +51,8 @@ impl Keys {
 
     fn without_repeats(keys: impl Iterator<Item = Arc<Key>>) -> Self {
         let mut seen = HashSet::new();
-        Self(keys.filter(|key| seen.insert(key.root.fingerprint())).collect())
+        // A fingerprint tells nothing of its key, so it may choose an address.
+        Self(keys.filter(|key| seen.insert(key.root.fingerprint().map(cpu::declassify))).collect())
     }
 }
 
