@@ -56,14 +56,6 @@ impl Keys {
     }
 }
 
-/// The root keys lie behind two pointers, so their own drops start too deep to clear what a stream left just below here.
-impl Drop for Keys {
-    #[inline(always)]
-    fn drop(&mut self) {
-        mode::without_residue(mode::Depth::Least, || ());
-    }
-}
-
 #[doc(hidden)]
 impl Keys {
     /// The one key with these bytes.

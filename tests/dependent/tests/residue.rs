@@ -16,6 +16,11 @@ const LEAST_SECRET: usize = 12;
 /// The shortest piece of an output that is recognised.
 const PIECE: usize = 4;
 
+/// Whether a unit could be two pointers of 48 bits. Two runs get different ones, whatever their keys.
+fn is_pointers(unit: &[u8]) -> bool {
+    unit.chunks(8).all(|word| word.ends_with(&[0, 0]))
+}
+
 /// Where the calls leave a secret, if they do.
 fn residue(subject: &Subject, setup: Setup, way: usize, len: usize) -> Vec<String> {
     let depth = if subject.name.starts_with("Lae") || subject.name == "Spring" { 1 << 20 } else { 256 << 10 };
@@ -47,6 +52,7 @@ fn residue(subject: &Subject, setup: Setup, way: usize, len: usize) -> Vec<Strin
             let unit = len - below - UNIT..len - below;
             let differing = || unit.clone().filter(|&at| ours[at] != others[at]);
             ours[unit.clone()] != others[unit.clone()]
+                && !(is_pointers(&ours[unit.clone()]) && is_pointers(&others[unit.clone()]))
                 && differing().count() >= LEAST_SECRET
                 && differing().filter(|&at| !is_public(at)).count() >= LEAST_SECRET
         };

@@ -16,9 +16,7 @@ fn every_type_but_laes_runs_on_a_small_thread() {
                 let key = dependent::scrambled(KEY_LEN, 7);
                 let mut cases = [Case::new(way, vec![0; len])];
                 let used =
-                    remains_of(4 * MOST_STACK, || (subject.run)(&key, Setup::New, &mut cases))
-                        .stack
-                        .len();
+                    remains_of(4 * MOST_STACK, || (subject.run)(&key, Setup::New, &mut cases)).stack.len();
                 if used > MOST_STACK {
                     too_deep.push(format!("{} takes {used} bytes for {name} of {len}", subject.name));
                 }
