@@ -23,7 +23,7 @@ pub use frame::align_frame;
 #[cfg(x86_vectors)]
 pub use memory::hidden;
 pub use memory::{Secret, SendBuf, declassify};
-pub use residue::{HasDepth, SecretKey, in_final_place, without_residue};
+pub use residue::{HasDepth, SecretKey, Sweeper, in_final_place, without_residue};
 pub use tier::{Tier, VectorLatency};
 pub use token::*;
 pub use unroll::repeat;

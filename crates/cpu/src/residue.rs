@@ -12,27 +12,36 @@ use core::{
 /// Runs `body`, and then clears the vector registers and the stack that its frames used.
 ///
 /// Rust has no placement syntax, so a key is copied from frame to frame as it is put together. Those frames all lie
-/// below this one. The last copy goes straight to the caller's slot, and only then does the guard's drop run.
+/// below this one. The last copy goes straight to the caller's slot, and only then is the stack cleared.
 #[inline(always)]
 pub fn without_residue<T>(depth: Depth, body: impl FnOnce() -> T) -> T {
-    struct Guard(Depth);
+    let sweeper = Sweeper(depth);
+    sweeper.run(body)
+}
 
-    impl Drop for Guard {
-        #[inline(always)]
-        fn drop(&mut self) {
-            self.0.clear();
-            clear_vector_registers();
+/// [`without_residue`] for many calls from one frame, which clears after them all, when it is dropped.
+pub struct Sweeper(pub Depth);
+
+impl Sweeper {
+    /// Runs `body` in a lower frame.
+    #[inline(always)]
+    pub fn run<T>(&self, body: impl FnOnce() -> T) -> T {
+        #[inline(never)]
+        fn in_a_lower_frame<T>(body: impl FnOnce() -> T) -> T {
+            let _dit = Dit::set();
+            body()
         }
-    }
 
-    #[inline(never)]
-    fn in_a_lower_frame<T>(body: impl FnOnce() -> T) -> T {
-        let _dit = Dit::set();
-        body()
+        in_a_lower_frame(body)
     }
+}
 
-    let _guard = Guard(depth);
-    in_a_lower_frame(body)
+impl Drop for Sweeper {
+    #[inline(always)]
+    fn drop(&mut self) {
+        self.0.clear();
+        clear_vector_registers();
+    }
 }
 
 /// Makes a large value with no second copy on the stack. `build` initialises the slot, and returns what is in it.

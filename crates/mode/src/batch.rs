@@ -75,4 +75,8 @@ pub trait Batch: AeadInOut + Sized + crate::Sealed {
     /// Some packet was refused, so ignoring `verdicts` fails safe. If `verdicts` has another length than `packets`,
     /// every packet is refused and every verdict is an error.
     fn decrypt_batch(&self, packets: &mut [Packet<'_, Self>], verdicts: &mut [Result<()>]) -> Result<()>;
+
+    /// For `storage`, which gives jobs to `groups` with no packets in between.
+    #[doc(hidden)]
+    fn mode(&self) -> &impl crate::Whole;
 }

@@ -55,6 +55,11 @@ macro_rules! aead_traits {
             ) -> $crate::aead::Result<()> {
                 $crate::groups::decrypt(&*self.0, packets, verdicts)
             }
+
+            #[inline]
+            fn mode(&self) -> &impl $crate::Whole {
+                &*self.0
+            }
         }
 
         impl<$($generics)*> $crate::staged::Start for $scheme $(where $($bounds)*)? {

@@ -1,135 +1,180 @@
 //! A batch, cut into groups that fit a fixed amount of stack.
 
 use crate::{
-    Chunk, Direction, Dit, Job, Whole,
+    Chunk, Direction, Dit, Job, Secret, Whole,
     batch::Packet,
     one_call::{check_lengths, truncate},
     verdict::{self, WipedOnPanic, refuse},
-    without_residue,
 };
-use aead::{AeadCore, Error, Result};
+use aead::{
+    AeadCore, Error, Result,
+    array::{Array, ArraySize},
+};
 use arrayvec::ArrayVec;
+use cpu::Sweeper;
 
 /// The most packets that a mode gets at once.
 pub const GROUP: usize = 32;
 
+type Group<'a> = ArrayVec<Job<'a>, GROUP>;
+
 /// `encrypt_batch`.
-pub fn encrypt<M: Whole, S: AeadCore>(mode: &M, mut packets: &mut [Packet<'_, S>]) -> Result<()> {
-    let _dit = Dit::set();
-    packets.iter().try_for_each(check::<M, S>)?;
-    while !packets.is_empty() {
-        let group = packets.split_off_mut(..group_len::<M, S>(packets)).expect("it is part of them");
-        if suits_lanes(mode, group) {
-            seal_in_lanes(mode, group);
-        } else {
-            for packet in group {
-                packet.tag = truncate(mode.seal_whole(&mut job(packet, Direction::Seal)));
-            }
-        }
+pub fn encrypt<M: Whole, S: AeadCore>(mode: &M, packets: &mut [Packet<'_, S>]) -> Result<()> {
+    for packet in &*packets {
+        check_lengths::<M>(packet.associated_data.len(), packet.buffer.len())?;
     }
+    let jobs = packets.iter_mut().map(|Packet { nonce, associated_data, buffer, tag }| {
+        (Job { nonce, header: associated_data, buffer: buffer.reborrow(), received_tag: &[] }, tag)
+    });
+    seal(mode, jobs);
     Ok(())
 }
 
 /// `decrypt_batch`.
 pub fn decrypt<M: Whole, S: AeadCore>(
     mode: &M,
-    mut packets: &mut [Packet<'_, S>],
+    packets: &mut [Packet<'_, S>],
+    verdicts: &mut [Result<()>],
+) -> Result<()> {
+    let jobs = packets.iter_mut().map(|Packet { nonce, associated_data, buffer, tag }| Job {
+        nonce,
+        header: associated_data,
+        buffer: buffer.reborrow(),
+        received_tag: tag,
+    });
+    open::<M, S::TagSize>(mode, jobs, verdicts)
+}
+
+/// Seals each job, whose lengths have been checked, and writes its tag to the place that comes with it.
+#[inline(always)]
+pub fn seal<'a, M: Whole, T: ArraySize>(
+    mode: &M,
+    jobs: impl ExactSizeIterator<Item = (Job<'a>, &'a mut Array<u8, T>)>,
+) {
+    let _dit = Dit::set();
+    if suits_lanes(mode, jobs.len()) {
+        return seal_in_lanes(mode, jobs);
+    }
+    for (mut job, place) in jobs {
+        *place = truncate(mode.seal_whole(&mut job));
+    }
+}
+
+/// Opens each job, whose received tag has `T` bytes, and writes its verdict.
+#[inline(always)]
+pub fn open<'a, M: Whole, T: ArraySize>(
+    mode: &M,
+    jobs: impl ExactSizeIterator<Item = Job<'a>>,
     verdicts: &mut [Result<()>],
 ) -> Result<()> {
     let _dit = Dit::set();
-    // Until a packet has passed, it counts as refused.
+    // Until a job has passed, it counts as refused.
     verdicts.fill(Err(Error));
-    if verdicts.len() != packets.len() {
-        for packet in packets {
-            refuse(packet.buffer.reborrow());
+    if verdicts.len() != jobs.len() {
+        for job in jobs {
+            refuse(job.buffer);
         }
         return Err(Error);
     }
-    let mut unjudged = &mut *verdicts;
-    while !packets.is_empty() {
-        let len = group_len::<M, S>(packets);
-        let group = packets.split_off_mut(..len).expect("it is part of them");
-        let verdicts = unjudged.split_off_mut(..len).expect("there is one for each packet");
-        if suits_lanes(mode, group) && group.iter().try_for_each(check::<M, S>).is_ok() {
-            open_in_lanes(mode, group, verdicts);
-        } else {
-            for (packet, verdict) in group.iter_mut().zip(verdicts) {
-                *verdict = verdict::open_whole::<M, S::TagSize>(mode, &mut job(packet, Direction::Open));
-            }
+    if suits_lanes(mode, jobs.len()) {
+        open_in_lanes::<M, T>(mode, jobs, verdicts);
+    } else {
+        for (mut job, verdict) in jobs.zip(&mut *verdicts) {
+            *verdict = verdict::open_whole::<M, T>(mode, &mut job);
         }
     }
-    verdicts.iter().copied().collect()
+    // With no early exit, this takes many verdicts at a time.
+    verdicts.iter().fold(Ok(()), |all, &verdict| all.and(verdict))
 }
 
 #[inline(always)]
-fn check<M: Whole, S: AeadCore>(packet: &Packet<'_, S>) -> Result<()> {
-    check_lengths::<M>(packet.associated_data.len(), packet.buffer.len())
+fn suits_lanes<M: Whole>(mode: &M, count: usize) -> bool {
+    !cfg!(small_device) && count >= M::FEWEST_PACKETS && mode.gains_from_batch()
 }
 
-/// How many of the packets form the next group: at least one, if there is any.
+/// Moves the next group's jobs into `group`: at least one, if there is any.
 #[inline(always)]
-fn group_len<M: Whole, S: AeadCore>(packets: &[Packet<'_, S>]) -> usize {
-    let most = packets.len().min(GROUP);
-    if M::GROUP_BYTES == usize::MAX {
-        return most;
-    }
+fn gather<'a, M: Whole>(group: &mut Group<'a>, jobs: impl Iterator<Item = Job<'a>>) {
     let mut bytes = 0usize;
-    let is_full = |packet: &Packet<'_, S>| {
-        bytes = bytes.saturating_add(packet.buffer.len());
-        bytes >= M::GROUP_BYTES
-    };
-    packets[..most].iter().position(is_full).map_or(most, |last| last + 1)
-}
-
-#[inline(always)]
-fn suits_lanes<M: Whole, S: AeadCore>(mode: &M, group: &[Packet<'_, S>]) -> bool {
-    !cfg!(small_device) && group.len() >= M::FEWEST_PACKETS && mode.gains_from_batch()
-}
-
-#[inline(always)]
-fn job<'a, S: AeadCore>(packet: &'a mut Packet<'_, S>, direction: Direction) -> Job<'a> {
-    Job {
-        nonce: &packet.nonce,
-        header: packet.associated_data,
-        buffer: packet.buffer.reborrow(),
-        received_tag: if direction == Direction::Open { &packet.tag } else { &[] },
+    for job in jobs.take(GROUP) {
+        bytes = bytes.saturating_add(job.buffer.len());
+        group.push(job);
+        if bytes >= M::GROUP_BYTES {
+            break;
+        }
     }
 }
 
 /// Out of line, so that its arrays do not push a loop's calls below what a drop clears.
 #[inline(never)]
-fn seal_in_lanes<M: Whole, S: AeadCore>(mode: &M, group: &mut [Packet<'_, S>]) {
+fn seal_in_lanes<'a, M: Whole, T: ArraySize>(
+    mode: &M,
+    mut jobs: impl ExactSizeIterator<Item = (Job<'a>, &'a mut Array<u8, T>)>,
+) {
+    let sweeper = Sweeper(mode.depth_of_batch());
     let mut tags = [M::Tag::ZERO; GROUP];
-    let tags = &mut tags[..group.len()];
-    let mut jobs = ArrayVec::<_, GROUP>::new();
-    for packet in &mut *group {
-        jobs.push(job(packet, Direction::Seal));
-    }
-    without_residue(mode.depth_of_batch(), || mode.batch(Direction::Seal, &mut jobs, tags));
-    drop(jobs);
-    for (packet, tag) in group.iter_mut().zip(tags) {
-        packet.tag = truncate(tag);
+    while jobs.len() > 0 {
+        let mut group = Group::new();
+        let mut places = ArrayVec::<_, GROUP>::new();
+        let set_place_aside = |(job, place)| {
+            places.push(place);
+            job
+        };
+        gather::<M>(&mut group, jobs.by_ref().map(set_place_aside));
+        let tags = &mut tags[..group.len()];
+        sweeper.run(|| {
+            if suits_lanes(mode, group.len()) {
+                return mode.batch(Direction::Seal, &mut group, tags);
+            }
+            for (job, tag) in group.iter_mut().zip(&mut *tags) {
+                *tag = mode.seal_whole(job);
+            }
+        });
+        for (place, tag) in places.iter_mut().zip(tags) {
+            **place = truncate(tag);
+        }
     }
 }
 
 #[inline(never)]
-fn open_in_lanes<M: Whole, S: AeadCore>(mode: &M, group: &mut [Packet<'_, S>], verdicts: &mut [Result<()>]) {
-    let mut tags = crate::Secret::new([M::Tag::ZERO; GROUP]);
-    let tags = &mut tags[..group.len()];
-    let mut jobs = ArrayVec::<_, GROUP>::new();
-    for packet in &mut *group {
-        jobs.push(job(packet, Direction::Open));
+fn open_in_lanes<'a, M: Whole, T: ArraySize>(
+    mode: &M,
+    mut jobs: impl Iterator<Item = Job<'a>>,
+    mut verdicts: &mut [Result<()>],
+) {
+    let sweeper = Sweeper(mode.depth_of_batch());
+    let mut tags = Secret::new([M::Tag::ZERO; GROUP]);
+    while !verdicts.is_empty() {
+        let mut group = Group::new();
+        gather::<M>(&mut group, jobs.by_ref());
+        let tags = &mut tags[..group.len()];
+        let verdicts = verdicts.split_off_mut(..group.len()).expect("there is one for each job");
+        // A refusal seals its packet again, so the verdicts too come from below.
+        sweeper.run(|| open_group::<M, T>(mode, &mut group, tags, verdicts));
+    }
+}
+
+#[inline(always)]
+fn open_group<M: Whole, T: ArraySize>(
+    mode: &M,
+    group: &mut [Job<'_>],
+    tags: &mut [M::Tag],
+    verdicts: &mut [Result<()>],
+) {
+    let fits = |job: &Job<'_>| check_lengths::<M>(job.header.len(), job.buffer.len()).is_ok();
+    if !suits_lanes(mode, group.len()) || !group.iter().all(fits) {
+        for (job, verdict) in group.iter_mut().zip(verdicts) {
+            *verdict = verdict::open_whole::<M, T>(mode, job);
+        }
+        return;
     }
     // A panic wipes the whole group, so no verdict leaves before the last is known.
     let mut reached = [Err(Error); GROUP];
-    let unverified = WipedOnPanic(&mut jobs);
-    // A refusal seals its packet again, so the verdicts too come before the stack is cleared.
-    without_residue(mode.depth_of_batch(), || {
-        mode.batch(Direction::Open, unverified.0, tags);
-        for ((job, computed), verdict) in unverified.0.iter_mut().zip(&*tags).zip(&mut reached) {
-            *verdict = verdict::judge::<M, S::TagSize>(mode, job, computed);
-        }
-    });
+    let unverified = WipedOnPanic(group);
+    mode.batch(Direction::Open, unverified.0, tags);
+    for ((job, computed), verdict) in unverified.0.iter_mut().zip(&*tags).zip(&mut reached) {
+        *verdict = verdict::judge::<M, T>(mode, job, computed);
+    }
     unverified.keep();
     verdicts.copy_from_slice(&reached[..verdicts.len()]);
 }

@@ -68,7 +68,7 @@ pub trait Whole: Mode + HasDepth {
         false
     }
 
-    /// What is cleared after each [`batch`](Self::batch).
+    /// What is cleared after calls of [`batch`](Self::batch). It is no less than the depth of one message.
     #[inline]
     fn depth_of_batch(&self) -> Depth {
         self.depth()
