@@ -65,7 +65,7 @@ impl Block {
 
     /// Blocks as their bytes.
     #[inline(always)]
-    pub(crate) fn as_bytes_mut(blocks: &mut [Self]) -> &mut [[u8; BLOCK_LEN]] {
+    pub fn as_bytes_mut(blocks: &mut [Self]) -> &mut [[u8; BLOCK_LEN]] {
         // SAFETY: both types are 16 bytes of plain data, and bytes need no alignment.
         unsafe { &mut *(core::ptr::from_mut(blocks) as *mut [[u8; BLOCK_LEN]]) }
     }

@@ -9,9 +9,9 @@ use crate::{
 };
 use aes_kernels::{BLOCK_LEN, Block, Cipher};
 use arrayvec::ArrayVec;
-use cpu::bytes::take;
+use cpu::{bytes::array_at_mut, unroll};
 use masking::Field;
-use mode::{Direction, GROUP, Job};
+use mode::{Buf, Direction, GROUP, Job};
 use pauth::{Seed, has_earlier_calls};
 
 /// The most calls that a packet has in one stage: one for each of its three strings, or for each block of a short one.
@@ -142,12 +142,27 @@ fn apply_counters<C: Cipher>(cipher: C, jobs: &mut [Job<'_>], tags: &[[u8; 16]],
     }
     cipher.encrypt_all(calls);
 
-    let mut stream = calls.iter();
+    let mut stream = Block::as_bytes_mut(calls).as_flattened();
     for job in jobs.iter_mut().filter(|job| job.buffer.len() <= LONGEST_SHORT) {
-        let mut buffer = job.buffer.reborrow();
-        while !buffer.is_empty() {
-            let len = buffer.len().min(BLOCK_LEN);
-            stream.next().expect("there is one for each block").apply_to(take(&mut buffer, len));
-        }
+        apply_short(stream, job.buffer.reborrow());
+        stream = &stream[job.buffer.len().next_multiple_of(BLOCK_LEN)..];
     }
+}
+
+/// XORs the start of `stream` into a short buffer. Its pieces overlap, so no piece has a length of its own.
+#[inline(always)]
+fn apply_short(stream: &[u8], mut buffer: Buf<'_, '_>) {
+    let Some(last) = buffer.len().checked_sub(BLOCK_LEN) else {
+        if !buffer.is_empty() {
+            Block::at(stream, 0).apply_to(buffer);
+        }
+        return;
+    };
+    let offsets: [usize; MOST_CALLS] = [0, last.min(BLOCK_LEN), last];
+    // All are read before any is written, since the buffer may be in place.
+    let mut outputs = [Block::ZERO; MOST_CALLS];
+    unroll!(MOST_CALLS, |piece| {
+        outputs[piece] = Block::at(buffer.get_in(), offsets[piece]) ^ Block::at(stream, offsets[piece]);
+    });
+    unroll!(MOST_CALLS, |piece| *array_at_mut(buffer.get_out(), offsets[piece]) = outputs[piece].bytes());
 }

@@ -96,13 +96,14 @@ impl Seed {
     pub fn last_input<F: Field, C: Cipher>(&self, cipher: C, mut run: Run, rest: &[u8]) -> Block {
         let before_last = rest.len().saturating_sub(1) / BLOCK_LEN * BLOCK_LEN;
         run.absorb::<F, C>(cipher, &rest[..before_last]);
-        self.last_block(run, &rest[before_last..])
+        let last = &rest[before_last..];
+        self.last_block(run, Block::filled(last), last.len())
     }
 
-    /// The same, when the rest is only the `last` block.
+    /// The same, when the rest is only the `last` block, which has `len` bytes and then zeros.
     #[inline(always)]
-    fn last_block(&self, run: Run, last: &[u8]) -> Block {
-        let is_whole = last.len() == BLOCK_LEN;
+    fn last_block(&self, run: Run, last: Block, len: usize) -> Block {
+        let is_whole = len == BLOCK_LEN;
         let mask = if !run.has_blocks {
             self.alone(is_whole)
         } else if is_whole {
@@ -110,7 +111,7 @@ impl Seed {
         } else {
             run.mask
         };
-        run.sum ^ mask ^ Block::padded(last)
+        run.sum ^ mask ^ last ^ Block::padding(len)
     }
 
     /// The same for PAuth(byte(`number`) ‖ `string`). The string is read where it lies.
@@ -146,7 +147,10 @@ impl Seed {
             mask = cipher.double::<F>(mask);
             rest = &rest[BLOCK_LEN..];
         }
-        self.last_block(Run { mask, sum: Block::ZERO, has_blocks: true }, rest)
+        // The string is long enough for one load to end where it does.
+        let last = cipher
+            .shift_bytes(Block::at(string, string.len() - BLOCK_LEN), rest.len() as i32 - BLOCK_LEN as i32);
+        self.last_block(Run { mask, sum: Block::ZERO, has_blocks: true }, last, rest.len())
     }
 
     /// The XOR of PAuth(byte(i) ‖ X_i) over the strings X_i, counting from `first`.
