@@ -87,6 +87,16 @@ pub fn load_word(bytes: &[u8; 4]) -> u32 {
     u32::from_le_bytes(*bytes)
 }
 
+/// Hints that the start of `bytes` will soon be read.
+#[inline(always)]
+pub fn prefetch(#[allow(unused_variables, reason = "only x86 has a stable hint")] bytes: &[u8]) {
+    #[cfg(x86_vectors)]
+    // SAFETY: SSE is part of the target, and a prefetch may have any address.
+    unsafe {
+        core::arch::x86_64::_mm_prefetch::<{ core::arch::x86_64::_MM_HINT_T0 }>(bytes.as_ptr().cast());
+    }
+}
+
 /// Removes the first `len` bytes from `buffer` and returns them.
 #[inline(always)]
 pub fn take<'i, 'o>(buffer: &mut crate::Buf<'i, 'o>, len: usize) -> crate::Buf<'i, 'o> {

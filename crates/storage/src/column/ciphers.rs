@@ -6,11 +6,7 @@ use super::{
 };
 use crate::{CellError, Error, Keys, keys::KEY_LEN};
 use dae::aead::{Key, KeyInit, Nonce, Tag};
-use mode::{
-    Buf, Depth,
-    batch::{Batch, Packet},
-    without_residue,
-};
+use mode::{Buf, Depth, Job, Whole, batch::Batch, groups, one_call::check_lengths, without_residue};
 use std::mem;
 use zeroize::Zeroizing;
 
@@ -72,20 +68,26 @@ impl<A: Batch + KeyInit> Ciphers<A> {
         Some(Cell { id: *id, nonce: nonce.try_into().ok()?, ciphertext, tag: tag.try_into().ok()? })
     }
 
-    /// Starts `cell`, and returns the packet that goes on from there and the place for its tag.
+    #[inline(always)]
+    fn id_of(cell: &[u8]) -> Option<Id> {
+        Self::parse(cell).map(|cell| cell.id)
+    }
+
+    /// Starts `cell`, and returns the job that goes on from there and the place for its tag.
     #[inline(always)]
     fn start_cell<'a>(
         id: Id,
-        nonce: Nonce<A>,
+        nonce: &'a [u8],
         entry: Entry<'a>,
         cell: &'a mut [u8],
-    ) -> (Packet<'a, A>, &'a mut [u8]) {
+    ) -> (Job<'a>, &'a mut Tag<A>) {
         let (start, rest) = cell.split_at_mut(ID_LEN + Self::NONCE_LEN);
         start[..ID_LEN].copy_from_slice(&id);
-        start[ID_LEN..].copy_from_slice(&nonce);
+        start[ID_LEN..].copy_from_slice(nonce);
         let (ciphertext, tag) = rest.split_at_mut(entry.bytes.len());
         let buffer = Buf::new(entry.bytes, ciphertext).expect("split at the value's length");
-        (Packet { nonce, associated_data: entry.row, buffer, tag: Default::default() }, tag)
+        let job = Job { nonce, header: entry.row, buffer, received_tag: &[] };
+        (job, tag.try_into().expect("the tag is the rest"))
     }
 
     pub fn seal(
@@ -97,10 +99,8 @@ impl<A: Batch + KeyInit> Ciphers<A> {
     ) -> Result<Vec<u8>, Error> {
         let (id, cipher) = &self.ciphers[key_index];
         let mut cell = vec![0; value.len() + Self::OVERHEAD];
-        let (packet, tag) = Self::start_cell(*id, nonce.clone(), Entry { row, bytes: value }, &mut cell);
-        tag.copy_from_slice(
-            &cipher.encrypt_inout_detached(nonce, row, packet.buffer).or(Err(Error::TooLong))?,
-        );
+        let (job, tag) = Self::start_cell(*id, nonce, Entry { row, bytes: value }, &mut cell);
+        *tag = cipher.encrypt_inout_detached(nonce, row, job.buffer).or(Err(Error::TooLong))?;
         Ok(cell)
     }
 
@@ -132,21 +132,13 @@ impl<A: Batch + KeyInit> Ciphers<A> {
     /// Adds the window's cells to `cells`. `nonces` has one for each, end to end.
     pub fn seal_window(&self, nonces: &[u8], window: &[Entry<'_>], cells: &mut Packed) -> Result<(), Error> {
         let (id, cipher) = &self.ciphers[0];
+        check_longest(cipher.mode(), window)?;
         let mut places = cells.extend(window.iter().map(|entry| entry.bytes.len() + Self::OVERHEAD));
-        let order = by_length(window);
-        let mut packets = Vec::from_iter(order.iter().map(|&index| {
-            let index = usize::from(index);
-            let nonce =
-                nonces[index * Self::NONCE_LEN..][..Self::NONCE_LEN].try_into().expect("cut to its length");
-            let packet;
-            (packet, places[index]) =
-                Self::start_cell(*id, nonce, window[index], mem::take(&mut places[index]));
-            packet
-        }));
-        cipher.encrypt_batch(&mut packets).or(Err(Error::TooLong))?;
-        for (packet, index) in packets.iter().zip(order) {
-            places[usize::from(index)][..Self::TAG_LEN].copy_from_slice(&packet.tag);
-        }
+        let jobs = by_length(window).into_iter().map(usize::from).map(|index| {
+            let nonce = &nonces[index * Self::NONCE_LEN..][..Self::NONCE_LEN];
+            Self::start_cell(*id, nonce, window[index], mem::take(&mut places[index]))
+        });
+        groups::seal(cipher.mode(), jobs);
         Ok(())
     }
 
@@ -156,16 +148,17 @@ impl<A: Batch + KeyInit> Ciphers<A> {
         let mut places =
             values.extend(window.iter().map(|entry| entry.bytes.len().saturating_sub(Self::OVERHEAD)));
 
-        // These are read in the cells' own order, which lets the CPU fetch the cells ahead.
-        let ids = Vec::from_iter(window.iter().map(|entry| Self::parse(entry.bytes).map(|cell| cell.id)));
-
         // One batch for each id, of which there is one, or two during a rotation.
         let mut waiting = by_length(window);
         let mut refused = Vec::new();
         while let Some(&first) = waiting.first() {
-            let id = ids[usize::from(first)];
-            let others = Vec::from_iter(waiting.extract_if(.., |index| ids[usize::from(*index)] != id));
-            let batch = mem::replace(&mut waiting, others);
+            let id = Self::id_of(window[usize::from(first)].bytes);
+            let mut batch = mem::take(&mut waiting);
+            if window.iter().any(|entry| Self::id_of(entry.bytes) != id) {
+                waiting.extend(
+                    batch.extract_if(.., |index| Self::id_of(window[usize::from(*index)].bytes) != id),
+                );
+            }
             refused.extend(match id.and_then(|id| self.with_id(id).next()) {
                 Some(key_index) => self.open_batch(key_index, window, &mut places, &batch),
                 None => batch,
@@ -175,7 +168,7 @@ impl<A: Batch + KeyInit> Ciphers<A> {
         // Alone, a cell is tried under every key with its id, and its error has a name.
         refused.sort_unstable();
         refused.into_iter().map(usize::from).try_for_each(|index| {
-            let outcome = self.open_into(window[index], places[index]);
+            let outcome = self.open_into(window[index], values.place(earlier + index));
             outcome.map(drop).map_err(|cause| CellError { index: earlier + index, cause })
         })
     }
@@ -188,16 +181,15 @@ impl<A: Batch + KeyInit> Ciphers<A> {
         places: &mut [&mut [u8]],
         indices: &[u16],
     ) -> Vec<u16> {
-        let mut places = Vec::from_iter(places.iter_mut().map(|place| &mut **place));
-        let mut packets = Vec::from_iter(indices.iter().map(|&index| {
+        let jobs = indices.iter().map(|&index| {
             let entry = window[usize::from(index)];
             let cell = Self::parse(entry.bytes).expect("it has an id");
             let buffer = Buf::new(cell.ciphertext, mem::take(&mut places[usize::from(index)]));
             let buffer = buffer.expect("it has the value's length");
-            Packet { nonce: cell.nonce.clone(), associated_data: entry.row, buffer, tag: cell.tag.clone() }
-        }));
-        let mut verdicts = vec![Ok(()); packets.len()];
-        if self.ciphers[key_index].1.decrypt_batch(&mut packets, &mut verdicts).is_ok() {
+            Job { nonce: cell.nonce, header: entry.row, buffer, received_tag: cell.tag }
+        });
+        let mut verdicts = vec![Ok(()); indices.len()];
+        if groups::open::<_, A::TagSize>(self.ciphers[key_index].1.mode(), jobs, &mut verdicts).is_ok() {
             return Vec::new();
         }
         indices
@@ -206,4 +198,10 @@ impl<A: Batch + KeyInit> Ciphers<A> {
             .filter_map(|(&index, verdict)| verdict.is_err().then_some(index))
             .collect()
     }
+}
+
+/// Only a window's last entry can be past a limit, since a long one ends its window.
+fn check_longest<M: Whole>(_: &M, window: &[Entry<'_>]) -> Result<(), Error> {
+    let check = |last: &Entry<'_>| check_lengths::<M>(last.row.len(), last.bytes.len());
+    window.last().map_or(Ok(()), check).or(Err(Error::TooLong))
 }

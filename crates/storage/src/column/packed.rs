@@ -36,6 +36,11 @@ impl Packed {
         lens.map(|len| rest.split_off_mut(..len).expect("there is room for all")).collect()
     }
 
+    /// The place of the string at `index`.
+    pub(super) fn place(&mut self, index: usize) -> &mut [u8] {
+        &mut self.bytes[self.offsets[index]..self.offsets[index + 1]]
+    }
+
     /// Makes room for the strings to come, if they are like those so far, which end at `end`. Doubling would copy the
     /// buffer many times.
     fn reserve_like_the_first(&mut self, end: usize) {

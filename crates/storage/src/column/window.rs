@@ -25,12 +25,15 @@ pub fn in_windows<E>(
     let mut held = Vec::with_capacity(WINDOW);
     loop {
         let mut len = 0;
-        while held.len() < WINDOW
-            && len < MOST_BYTES
-            && let Some(pair) = pairs.next()
-        {
-            len += pair.0.as_ref().len() + pair.1.as_ref().len();
+        for pair in pairs.by_ref().take(WINDOW) {
+            let (row, bytes) = (pair.0.as_ref(), pair.1.as_ref());
+            // The values will be read out of order, which the CPU's own prefetcher does not follow.
+            cpu::bytes::prefetch(bytes);
+            len += row.len() + bytes.len();
             held.push(pair);
+            if len >= MOST_BYTES {
+                break;
+            }
         }
         if held.is_empty() {
             output.shrink();
