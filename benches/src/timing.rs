@@ -44,24 +44,33 @@ fn count_for(job: &mut Job, sample_ns: f64) -> u64 {
     }
 }
 
+/// An operation that takes longer than this warms the caches itself.
+const LONGEST_WARMED_NS: f64 = 2e6;
+
 /// Each job's samples, in the order of time. It goes round all the jobs until `is_done` with the number of rounds.
 fn interleave(jobs: &mut [Job], sample_ns: f64, mut is_done: impl FnMut(usize) -> bool) -> Vec<Vec<Sample>> {
-    let counts = Vec::from_iter(jobs.iter_mut().map(|job| count_for(job, sample_ns)));
+    let mut counts = Vec::from_iter(jobs.iter_mut().map(|job| count_for(job, sample_ns)));
     let mut counter = CycleCounter::open();
-    let mut samples = vec![Vec::new(); jobs.len()];
+    let mut samples = vec![Vec::<Sample>::new(); jobs.len()];
+    let mut order = Vec::from_iter(0..jobs.len());
     let mut rounds = 0;
     while !is_done(rounds) {
-        for ((job, &count), samples) in jobs.iter_mut().zip(&counts).zip(&mut samples) {
+        for &index in &order {
+            let (job, count) = (&mut jobs[index], counts[index]);
             // The other jobs have had the caches and the branch predictors since its last turn.
-            if count > 1 {
+            if samples[index].last().is_none_or(|last| last.nanoseconds < LONGEST_WARMED_NS) {
                 job(count.div_ceil(8));
             }
             let before = counter.as_mut().map(CycleCounter::read);
             let nanoseconds = time(job, count);
             let after = counter.as_mut().map(CycleCounter::read);
             let cycles = before.zip(after).map(|(before, after)| (after - before) as f64 / count as f64);
-            samples.push(Sample { nanoseconds, cycles });
+            samples[index].push(Sample { nanoseconds, cycles });
+            // The first count is too small if it was taken during a pause.
+            counts[index] = count.max((sample_ns / nanoseconds.max(1.0)) as u64);
         }
+        // A Xeon slows down for the first 512-bit job after a narrower one, so no job always follows the same other.
+        order.reverse();
         rounds += 1;
     }
     samples
