@@ -83,8 +83,9 @@ pub fn open<'a, M: Whole, T: ArraySize>(
             *verdict = verdict::open_whole::<M, T>(mode, &mut job);
         }
     }
-    // With no early exit, this takes many verdicts at a time.
-    verdicts.iter().fold(Ok(()), |all, &verdict| all.and(verdict))
+    // Counting has no early exit, so it takes many verdicts at a time.
+    let refusals = verdicts.iter().filter(|verdict| verdict.is_err()).count();
+    if refusals == 0 { Ok(()) } else { Err(Error) }
 }
 
 #[inline(always)]
