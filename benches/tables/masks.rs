@@ -84,7 +84,7 @@ fn field<F: Field>() -> Vec<Job> {
     #[inline(always)]
     fn strides<F: Field, C: Cipher>(cipher: C) {
         let mut masks = cipher.powers::<F>(black_box(Block::from_le(7)));
-        let mut window = masks.window(cipher);
+        let mut window = masks.window(cipher, cipher.splat(Block::ZERO));
         for _ in 0..COUNT / (STRIDE * C::BLOCKS) {
             let seed = masks.seed(cipher, &mut window, cipher.splat(Block::ZERO));
             black_box(&masks.stride(cipher, seed));
