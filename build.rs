@@ -58,12 +58,13 @@ fn for_rustdoc(page: &Path) -> io::Result<String> {
 fn link(label: &str, target: &str, folder: &Path) -> String {
     let (file, anchor) = target.split_at(target.find('#').unwrap_or(target.len()));
     let path = folder.join(file);
+    let leaves_docs = file.starts_with(&"../".repeat(folder.iter().count().max(1)));
     if file.is_empty() || file.contains("://") {
         format!("[{label}]({target})")
     } else if let Some((_, within)) = file.split_once("crates/") {
         let library = within.trim_end_matches("/README.md").replace('-', "_");
         format!("[{label}](crate::{library}{anchor})")
-    } else if path.starts_with("docs") && file.ends_with(".md") {
+    } else if path.starts_with("docs") && !leaves_docs && file.ends_with(".md") {
         format!("[{label}]({}{anchor})", module_of(&path))
     } else {
         label.to_owned()
