@@ -60,7 +60,7 @@ impl Depth {
             Self::Medium => clear_frame::<{ column([12 * KIB, 5 * KIB / 2, 44 * KIB]) }>(),
             Self::Spring512 => clear_frame::<{ column([27 * KIB / 2, 0, 44 * KIB]) }>(),
             Self::Deep => clear_frame::<{ column([16 * KIB, 14 * KIB, 44 * KIB]) }>(),
-            Self::Deepest => clear_frame::<{ column([22 * KIB, 14 * KIB, 44 * KIB]) }>(),
+            Self::Deepest => clear_frame::<{ column([23 * KIB, 14 * KIB, 44 * KIB]) }>(),
             Self::Copies => clear_frame::<{ if cfg!(debug_assertions) { 320 * KIB } else { KIB } }>(),
         }
     }
