@@ -126,7 +126,7 @@ fn close_vectors<C: Cipher>(cipher: C, seed: &Seed, sums: &mut [[u8; 16]], calls
 }
 
 /// [`counter::apply`] on each job, from its tag.
-#[inline(always)]
+#[cfg_attr(favours_speed, inline(always))]
 fn apply_counters<C: Cipher>(cipher: C, jobs: &mut [Job<'_>], tags: &[[u8; 16]], calls: &mut Calls) {
     calls.clear();
     for (job, &tag) in jobs.iter_mut().zip(tags) {
