@@ -135,6 +135,18 @@ fn long_packets_that_end_in_turn() {
     });
 }
 
+/// DAE and MRO close a group once it is large, so these make groups too small for lanes, before and after one in lanes.
+#[test]
+fn groups_that_a_long_packet_closes() {
+    const LENS: [usize; 8] = [70_000, 40, 40, 40, 40, 40, 70_000, 40];
+
+    for entry in catalog::aeads().iter().filter(|entry| ["Aes128Daead", "Mro4"].contains(&entry.name)) {
+        for subject in Subject::all_of(entry) {
+            check(&subject, &Packet::several(&subject, LENS.map(|len| (13, len))), |index| index % 4 == 3);
+        }
+    }
+}
+
 #[test]
 fn the_wrong_number_of_verdicts_refuses_every_packet() {
     each_subject(|subject| {

@@ -19,7 +19,7 @@ pub fn without_residue<T>(depth: Depth, body: impl FnOnce() -> T) -> T {
     sweeper.run(body)
 }
 
-/// [`without_residue`] for many calls from one frame, which clears after them all, when it is dropped.
+/// [`without_residue`] for many calls from one frame. Its drop clears after them all.
 pub struct Sweeper(pub Depth);
 
 impl Sweeper {

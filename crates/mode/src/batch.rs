@@ -35,6 +35,7 @@
 //! # Ok::<(), gocb::Error>(())
 //! ```
 
+use crate::Job;
 use aead::{AeadCore, AeadInOut, Nonce, Result, Tag, inout::InOutBuf};
 use core::fmt;
 
@@ -76,7 +77,15 @@ pub trait Batch: AeadInOut + Sized + crate::Sealed {
     /// every packet is refused and every verdict is an error.
     fn decrypt_batch(&self, packets: &mut [Packet<'_, Self>], verdicts: &mut [Result<()>]) -> Result<()>;
 
-    /// For `storage`, which gives jobs to `groups` with no packets in between.
+    /// [`groups::seal`](crate::groups::seal), for `storage`, whose nonces and tags lie in its cells.
     #[doc(hidden)]
-    fn mode(&self) -> &impl crate::Whole;
+    fn seal_jobs<'a>(&self, jobs: impl ExactSizeIterator<Item = (Job<'a>, &'a mut Tag<Self>)>) -> Result<()>;
+
+    /// [`groups::open`](crate::groups::open), likewise.
+    #[doc(hidden)]
+    fn open_jobs<'a>(
+        &self,
+        jobs: impl ExactSizeIterator<Item = Job<'a>>,
+        verdicts: &mut [Result<()>],
+    ) -> Result<()>;
 }

@@ -57,8 +57,20 @@ macro_rules! aead_traits {
             }
 
             #[inline]
-            fn mode(&self) -> &impl $crate::Whole {
-                &*self.0
+            fn seal_jobs<'a>(
+                &self,
+                jobs: impl ExactSizeIterator<Item = ($crate::Job<'a>, &'a mut $crate::aead::Tag<Self>)>,
+            ) -> $crate::aead::Result<()> {
+                $crate::groups::seal(&*self.0, jobs)
+            }
+
+            #[inline]
+            fn open_jobs<'a>(
+                &self,
+                jobs: impl ExactSizeIterator<Item = $crate::Job<'a>>,
+                verdicts: &mut [$crate::aead::Result<()>],
+            ) -> $crate::aead::Result<()> {
+                $crate::groups::open::<_, Self::TagSize>(&*self.0, jobs, verdicts)
             }
         }
 

@@ -20,14 +20,14 @@ type Group<'a> = ArrayVec<Job<'a>, GROUP>;
 
 /// `encrypt_batch`.
 pub fn encrypt<M: Whole, S: AeadCore>(mode: &M, packets: &mut [Packet<'_, S>]) -> Result<()> {
+    // All are checked first, so that an error changes none.
     for packet in &*packets {
         check_lengths::<M>(packet.associated_data.len(), packet.buffer.len())?;
     }
     let jobs = packets.iter_mut().map(|Packet { nonce, associated_data, buffer, tag }| {
         (Job { nonce, header: associated_data, buffer: buffer.reborrow(), received_tag: &[] }, tag)
     });
-    seal(mode, jobs);
-    Ok(())
+    seal(mode, jobs)
 }
 
 /// `decrypt_batch`.
@@ -45,19 +45,21 @@ pub fn decrypt<M: Whole, S: AeadCore>(
     open::<M, S::TagSize>(mode, jobs, verdicts)
 }
 
-/// Seals each job, whose lengths have been checked, and writes its tag to the place that comes with it.
+/// Seals each job, and writes its tag to the place that comes with it. One that is too long stops it part way.
 #[inline(always)]
 pub fn seal<'a, M: Whole, T: ArraySize>(
     mode: &M,
     jobs: impl ExactSizeIterator<Item = (Job<'a>, &'a mut Array<u8, T>)>,
-) {
+) -> Result<()> {
     let _dit = Dit::set();
     if suits_lanes(mode, jobs.len()) {
         return seal_in_lanes(mode, jobs);
     }
     for (mut job, place) in jobs {
+        check::<M>(&job)?;
         *place = truncate(mode.seal_whole(&mut job));
     }
+    Ok(())
 }
 
 /// Opens each job, whose received tag has `T` bytes, and writes its verdict.
@@ -89,6 +91,11 @@ pub fn open<'a, M: Whole, T: ArraySize>(
 }
 
 #[inline(always)]
+fn check<M: Whole>(job: &Job<'_>) -> Result<()> {
+    check_lengths::<M>(job.header.len(), job.buffer.len())
+}
+
+#[inline(always)]
 fn suits_lanes<M: Whole>(mode: &M, count: usize) -> bool {
     !cfg!(small_device) && count >= M::FEWEST_PACKETS && mode.gains_from_batch()
 }
@@ -111,7 +118,7 @@ fn gather<'a, M: Whole>(group: &mut Group<'a>, jobs: impl Iterator<Item = Job<'a
 fn seal_in_lanes<'a, M: Whole, T: ArraySize>(
     mode: &M,
     mut jobs: impl ExactSizeIterator<Item = (Job<'a>, &'a mut Array<u8, T>)>,
-) {
+) -> Result<()> {
     let sweeper = Sweeper(mode.depth_of_batch());
     let mut tags = [M::Tag::ZERO; GROUP];
     while jobs.len() > 0 {
@@ -122,6 +129,7 @@ fn seal_in_lanes<'a, M: Whole, T: ArraySize>(
             job
         };
         gather::<M>(&mut group, jobs.by_ref().map(set_place_aside));
+        group.iter().try_for_each(check::<M>)?;
         let tags = &mut tags[..group.len()];
         sweeper.run(|| {
             if suits_lanes(mode, group.len()) {
@@ -135,6 +143,7 @@ fn seal_in_lanes<'a, M: Whole, T: ArraySize>(
             **place = truncate(tag);
         }
     }
+    Ok(())
 }
 
 #[inline(never)]
@@ -150,7 +159,7 @@ fn open_in_lanes<'a, M: Whole, T: ArraySize>(
         gather::<M>(&mut group, jobs.by_ref());
         let tags = &mut tags[..group.len()];
         let verdicts = verdicts.split_off_mut(..group.len()).expect("there is one for each job");
-        // A refusal seals its packet again, so the verdicts too come from below.
+        // A refusal seals its packet again, so the tags are also judged in the frames that get cleared.
         sweeper.run(|| open_group::<M, T>(mode, &mut group, tags, verdicts));
     }
 }
@@ -162,8 +171,7 @@ fn open_group<M: Whole, T: ArraySize>(
     tags: &mut [M::Tag],
     verdicts: &mut [Result<()>],
 ) {
-    let fits = |job: &Job<'_>| check_lengths::<M>(job.header.len(), job.buffer.len()).is_ok();
-    if !suits_lanes(mode, group.len()) || !group.iter().all(fits) {
+    if !suits_lanes(mode, group.len()) || group.iter().try_for_each(check::<M>).is_err() {
         for (job, verdict) in group.iter_mut().zip(verdicts) {
             *verdict = verdict::open_whole::<M, T>(mode, job);
         }

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{CellError, Error, Keys, keys::KEY_LEN};
 use dae::aead::{Key, KeyInit, Nonce, Tag};
-use mode::{Buf, Depth, Job, Whole, batch::Batch, groups, one_call::check_lengths, without_residue};
+use mode::{Buf, Depth, Job, batch::Batch, without_residue};
 use std::mem;
 use zeroize::Zeroizing;
 
@@ -132,14 +132,12 @@ impl<A: Batch + KeyInit> Ciphers<A> {
     /// Adds the window's cells to `cells`. `nonces` has one for each, end to end.
     pub fn seal_window(&self, nonces: &[u8], window: &[Entry<'_>], cells: &mut Packed) -> Result<(), Error> {
         let (id, cipher) = &self.ciphers[0];
-        check_longest(cipher.mode(), window)?;
         let mut places = cells.extend(window.iter().map(|entry| entry.bytes.len() + Self::OVERHEAD));
         let jobs = by_length(window).into_iter().map(usize::from).map(|index| {
             let nonce = &nonces[index * Self::NONCE_LEN..][..Self::NONCE_LEN];
             Self::start_cell(*id, nonce, window[index], mem::take(&mut places[index]))
         });
-        groups::seal(cipher.mode(), jobs);
-        Ok(())
+        cipher.seal_jobs(jobs).or(Err(Error::TooLong))
     }
 
     /// Adds the window's values to `values`.
@@ -189,7 +187,7 @@ impl<A: Batch + KeyInit> Ciphers<A> {
             Job { nonce: cell.nonce, header: entry.row, buffer, received_tag: cell.tag }
         });
         let mut verdicts = vec![Ok(()); indices.len()];
-        if groups::open::<_, A::TagSize>(self.ciphers[key_index].1.mode(), jobs, &mut verdicts).is_ok() {
+        if self.ciphers[key_index].1.open_jobs(jobs, &mut verdicts).is_ok() {
             return Vec::new();
         }
         indices
@@ -198,10 +196,4 @@ impl<A: Batch + KeyInit> Ciphers<A> {
             .filter_map(|(&index, verdict)| verdict.is_err().then_some(index))
             .collect()
     }
-}
-
-/// Only a window's last entry can be past a limit, since a long one ends its window.
-fn check_longest<M: Whole>(_: &M, window: &[Entry<'_>]) -> Result<(), Error> {
-    let check = |last: &Entry<'_>| check_lengths::<M>(last.row.len(), last.bytes.len());
-    window.last().map_or(Ok(()), check).or(Err(Error::TooLong))
 }
