@@ -11,7 +11,7 @@ use core::ops::{Deref, Range};
 /// What the machine must be given before it can answer. The caller gives it, and asks again.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Need {
-    /// The stored bytes in this range, or any start of them: see [`Reading::room`] and [`Reading::receive_from`].
+    /// The stored bytes in this range, or any start of them: see [`Reading::receive_from`].
     Bytes(Range<u64>),
     /// How many bytes are stored: see [`Reading::set_stored_len`].
     StoredLen,
