@@ -48,6 +48,9 @@ fn small_threads_seal_open_and_drop() {
 
 #[test]
 fn a_batch_takes_the_stack_that_its_page_states() {
+    /// The least that the subject's own frame takes, for its key and its packets.
+    const CALLERS: usize = KIB;
+
     // LAE's batch is a loop, and its key is larger than that.
     for subject in subjects().iter().filter(|subject| !subject.name.starts_with("Lae")) {
         let Some(way) = subject.ways.iter().position(|&way| way == "batch") else { continue };
@@ -56,7 +59,7 @@ fn a_batch_takes_the_stack_that_its_page_states() {
             let mut cases = [Case::new(way, vec![0; 30_000])];
             let run = || (subject.run)(&key, Setup::New, &mut cases);
             let used = tier.limit(|| remains_of(64 * KIB, run)).stack.len();
-            assert!(used < 32 * KIB, "{} on {backend} takes {used}", subject.name);
+            assert!(used < 32 * KIB + CALLERS, "{} on {backend} takes {used}", subject.name);
         }
     }
 }
