@@ -36,6 +36,8 @@ const fn column([release, small_device, debug]: [usize; 3]) -> usize {
         (true, _) => small_device,
         // The generic shells are compiled in the user's crate, where nothing is then inlined or moved in place.
         (false, true) => debug,
+        // Less is inlined at "s" and "z", so there are more frames.
+        (false, false) if cfg!(optimised_for_size) => release * 3 / 2,
         (false, false) => release,
     }
 }

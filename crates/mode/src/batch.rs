@@ -4,7 +4,7 @@
 //! gaps, and the lanes of the vector registers, to other packets. Each packet still gets exactly the bytes that
 //! `encrypt_inout_detached` would give it, with the same sizes and the same rule for nonces: **each needs its own**.
 //!
-//! Nothing allocates. However many packets there are, a call takes under 32 KiB of stack in an optimised build. On
+//! Nothing allocates. However many packets there are, a call takes under 32 KiB of stack at `opt-level = 3`. On
 //! 32-bit targets, and wherever lanes gain nothing, it is a plain loop.
 //!
 //! ```

@@ -111,5 +111,7 @@ fn the_last_quarter_of_a_depth_is_left_for_the_scan() {
     let fill = || _ = black_box(&mut [MARK; 2 * SHALLOW / UNIT]);
     let stack = remains_of(256 << 10, || cpu::without_residue(cpu::Depth::Shallow, fill)).stack;
     let cleared = stack.windows(UNIT).rev().position(|unit| unit == MARK).unwrap();
-    assert!((SHALLOW * 3 / 4..SHALLOW * 7 / 8).contains(&cleared), "{cleared}");
+    let is_three_quarters_of = |depth: usize| (depth * 3 / 4..depth * 7 / 8).contains(&cleared);
+    // A build for size clears half as much again.
+    assert!(is_three_quarters_of(SHALLOW) || is_three_quarters_of(SHALLOW * 3 / 2), "{cleared}");
 }
