@@ -19,6 +19,7 @@ INTEGER_LEN = 8
 ALL_VALID = pyarrow.repeat(True, SLICE_LEN)
 
 STRING_TYPES = (pyarrow.string(), pyarrow.large_string(), pyarrow.string_view())
+SMALL_TYPES = (pyarrow.string(), pyarrow.binary())
 VIEW_TYPES = (pyarrow.string_view(), pyarrow.binary_view())
 BINARY_TYPES = (pyarrow.binary(), pyarrow.large_binary(), pyarrow.binary_view(), pyarrow.null())
 
@@ -115,11 +116,12 @@ def _cast(piece: Any, type: Any) -> Any:
 
 
 def _slices(values: Any) -> Iterator[tuple[int, Any]]:
-    """Each as `large_binary`, with the index of its first value."""
+    """Each as offsets and data, with the index of its first value."""
     start = 0
     for chunk in values.chunks:
         for within in range(0, len(chunk), SLICE_LEN):
-            yield start + within, _cast(chunk.slice(within, SLICE_LEN), pyarrow.large_binary())
+            piece = chunk.slice(within, SLICE_LEN)
+            yield start + within, piece if piece.type in SMALL_TYPES else _cast(piece, pyarrow.large_binary())
         start += len(chunk)
 
 
@@ -134,7 +136,10 @@ def _output_size(piece: Any, overhead: int, seals: bool) -> int:
 
 def _buffers(piece: Any) -> tuple[Any, Any]:
     _, offsets, data = piece.buffers()
-    return offsets.slice(piece.offset * INTEGER_LEN, (len(piece) + 1) * INTEGER_LEN), b"" if data is None else data
+    # Widening only the offsets leaves the data where it lies.
+    type = pyarrow.int32() if piece.type in SMALL_TYPES else pyarrow.int64()
+    wide = pyarrow.Array.from_buffers(type, len(piece) + 1, [None, offsets], offset=piece.offset).cast(pyarrow.int64())
+    return wide.buffers()[1].slice(wide.offset * INTEGER_LEN, len(wide) * INTEGER_LEN), b"" if data is None else data
 
 
 def _row_buffers(rows: Any) -> tuple[Any, Any]:
