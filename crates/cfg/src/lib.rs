@@ -27,7 +27,7 @@ pub fn name_conditions() {
     // On 32-bit x86 the `aes` crate finds AES-NI, which no software matches.
     name("own_software_aes", is_small_device && target("TARGET_ARCH") != "x86");
     name("optimised", is_optimised);
-    name("optimised_for_size", matches!(std::env::var("OPT_LEVEL").as_deref(), Ok("s" | "z")));
+    name("optimised_for_size", level == "s" || level == "z");
     // Code may be repeated for speed. On a small device each copy costs flash. Unoptimised, each has stack slots of
     // its own, and one frame outgrows a small thread.
     name("favours_speed", is_optimised && !is_small_device);
