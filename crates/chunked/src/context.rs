@@ -28,11 +28,13 @@ impl<'a> Context<'a> {
     }
 
     /// That of the wrapped key for an object with this context.
+    #[cfg(feature = "alloc")]
     pub fn of_wrapped_key(bytes: &'a [u8]) -> Self {
         Self { prefix: WRAPPED_KEY_PREFIX, bytes }
     }
 
     /// The same bytes after another prefix.
+    #[cfg(feature = "std")]
     pub fn after(self, prefix: &'a [u8]) -> Self {
         Self { prefix, ..self }
     }

@@ -40,6 +40,7 @@ impl Layout {
     }
 
     /// The same, for a message that is stored after `prefix_len` other bytes.
+    #[cfg(feature = "std")]
     pub const fn after(self, prefix_len: usize) -> Self {
         Self { header_len: prefix_len + self.header_len, ..self }
     }

@@ -16,6 +16,7 @@ pub trait ChunkCipher {
     fn decrypt(&self, index: u64, chunk: Buf<'_, '_>, tag: &[u8]) -> Result<(), Error>;
 
     /// Seals `chunk` into the start of `sealed`, tag and all, and returns how long that is.
+    #[cfg(feature = "alloc")]
     fn seal_into(&self, index: u64, chunk: &[u8], sealed: &mut [u8]) -> Result<usize, Error> {
         let sealed_len = chunk.len() + self.layout().tag_len;
         let (ciphertext, tag) = sealed[..sealed_len].split_at_mut(chunk.len());
@@ -31,6 +32,7 @@ pub trait ChunkCipher {
     }
 
     /// Opens a sealed chunk into the start of `output`, and returns how long it is.
+    #[cfg(feature = "alloc")]
     fn open_into(&self, index: u64, sealed: &[u8], output: &mut [u8]) -> Result<usize, Error> {
         let (ciphertext, tag) = sealed.split_at(self.layout().chunk_len(index, sealed.len())?);
         let output = &mut output[..ciphertext.len()];

@@ -40,6 +40,7 @@ impl<'a, K: ChunkCipher + ?Sized> Part<'a, K> {
     }
 
     /// Fills `sealed`, which has [`sealed_len`](Self::sealed_len) bytes.
+    #[cfg(feature = "std")]
     pub fn seal_into(&self, sealed: &mut [u8]) -> Result<(), Error> {
         let mut done = 0;
         for (index, chunk) in self.chunks() {

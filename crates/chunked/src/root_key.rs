@@ -7,7 +7,7 @@ use crate::{
     message_key::MessageKey,
     suite::{MAX_KEY_LEN, MAX_NONCE_LEN, NAME_END, Suite},
 };
-use aead::{Key, Nonce, consts::U32};
+use aead::{Key, Nonce};
 use hkdf::Hkdf;
 use mode::{Depth, HasDepth, Secret, SecretKey, without_residue};
 use sha2::Sha512;
@@ -44,7 +44,7 @@ impl RootKey {
     }
 
     /// Sets a key up on the heap, where moving its owner makes no copy of it.
-    #[cfg(feature = "alloc")]
+    #[cfg(feature = "std")]
     pub fn boxed(key: &[u8]) -> alloc::boxed::Box<Self> {
         without_residue(Depth::Deep, || Self::new(key).into())
     }
@@ -55,6 +55,7 @@ impl RootKey {
     }
 
     /// Equal only for equal keys. It shows nothing else of them, so code may branch on it.
+    #[cfg(feature = "alloc")]
     pub fn fingerprint(&self) -> [u8; 32] {
         let mut fingerprint = [0; _];
         without_residue(Depth::Deep, || self.expand(&[b"masked-aead fingerprint\0"], &mut fingerprint));
@@ -62,12 +63,13 @@ impl RootKey {
     }
 
     /// Whether both were set up from the same bytes, in constant time.
+    #[cfg(feature = "alloc")]
     pub fn is_same_as(&self, other: &Self) -> bool {
-        mode::one_call::verify::<U32>(self.fingerprint(), &other.fingerprint().into()).is_ok()
+        mode::one_call::verify::<aead::consts::U32>(self.fingerprint(), &other.fingerprint().into()).is_ok()
     }
 
     /// Fills `key` with a new data key: `docs/spec/chunked.md`, "Rings".
-    #[cfg(feature = "getrandom")]
+    #[cfg(all(feature = "alloc", feature = "getrandom"))]
     pub fn new_data_key(&self, context: &[u8], key: &mut [u8]) -> Result<(), Error> {
         let random: [u8; 32] = aead::Generate::try_generate().or(Err(Error::NoRandomness))?;
         // The generator's own output would give two cloned machines' users one key.
@@ -104,7 +106,8 @@ impl RootKey {
         let header = sealed.first_chunk::<HEADER_LEN>().ok_or(Error::Truncated)?;
         let (salt, received) = header.split_first_chunk().expect("a header starts with a salt");
         self.derive::<S, _>(salt, context, |key, base_nonce, commitment| {
-            mode::one_call::verify::<U32>(received, commitment.into()).or(Err(Error::WrongKeyOrContext))?;
+            mode::one_call::verify::<aead::consts::U32>(received, commitment.into())
+                .or(Err(Error::WrongKeyOrContext))?;
             Ok(keep(MessageKey::new(key, base_nonce)))
         })
     }
