@@ -42,11 +42,6 @@ const fn column([release, small_device, debug]: [usize; 3]) -> usize {
     }
 }
 
-/// Adds back the quarter that the scan leaves alone.
-const fn without_spare(bytes: usize) -> usize {
-    if cfg!(feature = "headroom") { bytes * 4 / 3 } else { bytes }
-}
-
 impl Depth {
     /// Zeroes that much below the caller's frame. A constant makes this one call.
     ///
@@ -55,30 +50,53 @@ impl Depth {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn clear(self) {
         match self {
-            Self::Least => clear_frame::<{ column([2 * KIB, 2 * KIB, 16 * KIB]) }>(),
-            Self::Shallow => clear_frame::<{ column([5 * KIB, 5 * KIB / 2, 16 * KIB]) }>(),
-            Self::Low => clear_frame::<{ column([8 * KIB, 5 * KIB / 2, 44 * KIB]) }>(),
-            Self::Spring256 => clear_frame::<{ column([without_spare(8 * KIB), 0, 44 * KIB]) }>(),
-            Self::Medium => clear_frame::<{ column([12 * KIB, 5 * KIB / 2, 44 * KIB]) }>(),
-            Self::Spring512 => clear_frame::<{ column([27 * KIB / 2, 0, 44 * KIB]) }>(),
-            Self::Deep => clear_frame::<{ column([16 * KIB, 14 * KIB, 44 * KIB]) }>(),
-            Self::Deepest => clear_frame::<{ column([23 * KIB, 14 * KIB, 44 * KIB]) }>(),
-            Self::Copies => clear_frame::<{ if cfg!(debug_assertions) { 320 * KIB } else { KIB } }>(),
+            Self::Least => self.clear_frame::<{ column([2 * KIB, 2 * KIB, 16 * KIB]) }>(),
+            Self::Shallow => self.clear_frame::<{ column([5 * KIB, 5 * KIB / 2, 16 * KIB]) }>(),
+            Self::Low => self.clear_frame::<{ column([8 * KIB, 5 * KIB / 2, 44 * KIB]) }>(),
+            Self::Spring256 => self.clear_frame::<{ column([8 * KIB, 0, 44 * KIB]) }>(),
+            Self::Medium => self.clear_frame::<{ column([12 * KIB, 5 * KIB / 2, 44 * KIB]) }>(),
+            Self::Spring512 => self.clear_frame::<{ column([27 * KIB / 2, 0, 44 * KIB]) }>(),
+            Self::Deep => self.clear_frame::<{ column([16 * KIB, 14 * KIB, 44 * KIB]) }>(),
+            Self::Deepest => self.clear_frame::<{ column([23 * KIB, 14 * KIB, 44 * KIB]) }>(),
+            Self::Copies => self.clear_frame::<{ if cfg!(debug_assertions) { 320 * KIB } else { KIB } }>(),
+        }
+    }
+
+    /// `zeroize_stack` does this with one `memset`. Past 2 KiB, glibc's takes a string instruction, whose start alone costs
+    /// a Zen 3 as long as a packet does, and which is then quicker than plain stores. So a short frame goes in pieces.
+    #[inline(never)]
+    fn clear_frame<const BYTES: usize>(self) {
+        let piece_len = if BYTES <= 5 * KIB { 2 * KIB } else { BYTES };
+        let mut frame = [MaybeUninit::<u8>::uninit(); BYTES];
+        // The stack grows down, so the deepest bytes come first.
+        #[cfg(feature = "headroom")]
+        let frame = &mut frame[self.spared(BYTES)..];
+        for piece in frame.chunks_mut(piece_len) {
+            piece.fill(MaybeUninit::new(0));
+            zeroize::optimization_barrier(piece);
         }
     }
 }
 
-/// `zeroize_stack` does this with one `memset`. Past 2 KiB, glibc's takes a string instruction, whose start alone costs a
-/// Zen 3 as long as a packet does, and which is then quicker than plain stores. So a short frame goes in pieces.
-#[inline(never)]
-fn clear_frame<const BYTES: usize>() {
-    let piece_len = if BYTES <= 5 * KIB { 2 * KIB } else { BYTES };
-    let mut frame = [MaybeUninit::<u8>::uninit(); BYTES];
-    // The stack grows down, so the deepest bytes come first.
-    #[cfg(feature = "headroom")]
-    let frame = &mut frame[BYTES / 4..];
-    for piece in frame.chunks_mut(piece_len) {
-        piece.fill(MaybeUninit::new(0));
-        zeroize::optimization_barrier(piece);
+/// For the residue scan. It is chosen at run time, so that other checks can share the scan's build.
+#[cfg(feature = "headroom")]
+mod headroom {
+    use super::Depth;
+    use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+    static SPARES: AtomicBool = AtomicBool::new(false);
+
+    impl Depth {
+        /// From now on, this process does not clear the last quarter of a depth, so a secret that lies there is found.
+        pub fn spare_the_last_quarter() {
+            SPARES.store(true, Relaxed);
+        }
+
+        /// How many of this depth's `bytes` are not cleared.
+        #[inline(always)]
+        pub(super) fn spared(self, bytes: usize) -> usize {
+            let has_spare = self != Self::Spring256 || cfg!(debug_assertions);
+            if has_spare && SPARES.load(Relaxed) { bytes / 4 } else { 0 }
+        }
     }
 }

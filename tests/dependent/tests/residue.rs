@@ -3,7 +3,7 @@
 //! The same calls are made under two keys. Whatever then differs depends on the key, and must be one of the outputs.
 //! So the scan need not know what a secret looks like, and finds masks and derived keys as it finds the key itself.
 
-use cpu::Tier;
+use cpu::{Depth, Tier};
 use dependent::{Case, KEY_LEN, Setup, Subject, memory::remains_of, scrambled, subjects};
 use std::{cell::LazyCell, collections::HashSet, hint::black_box};
 
@@ -31,7 +31,7 @@ fn residue(subject: &Subject, setup: Setup, way: usize, len: usize) -> Vec<Strin
     let [_, (ours, outputs), (others, _)] = [1, 2, 3].map(|seed| {
         key.copy_from_slice(&scrambled(KEY_LEN, seed));
         // Making the key has left parts of it in the registers.
-        cpu::without_residue(cpu::Depth::Shallow, || ());
+        cpu::without_residue(Depth::Shallow, || ());
         let remains = remains_of(depth, || (subject.run)(&key, setup, &mut cases));
         ([remains.stack, remains.registers], [&cases[0].sealed[..], &cases[0].tags].concat())
     });
@@ -66,6 +66,7 @@ fn residue(subject: &Subject, setup: Setup, way: usize, len: usize) -> Vec<Strin
 
 #[test]
 fn nothing_that_depends_on_the_key_stays_after_its_drop() {
+    Depth::spare_the_last_quarter();
     let longest = if dependent::is_quick() { 4500 } else { 20_000 };
     let runs = [(Setup::FromSlice, 1), (Setup::New, 100), (Setup::New, 1400), (Setup::New, longest)];
     let mut found = Vec::new();
@@ -103,13 +104,14 @@ fn the_scan_finds_what_is_left_on_purpose() {
 }
 
 #[test]
-#[cfg(all(feature = "headroom", not(debug_assertions)))]
+#[cfg(not(debug_assertions))]
 fn the_last_quarter_of_a_depth_is_left_for_the_scan() {
     const SHALLOW: usize = 5 << 10;
     const MARK: [u8; UNIT] = [0x3c; UNIT];
 
+    Depth::spare_the_last_quarter();
     let fill = || _ = black_box(&mut [MARK; 2 * SHALLOW / UNIT]);
-    let stack = remains_of(256 << 10, || cpu::without_residue(cpu::Depth::Shallow, fill)).stack;
+    let stack = remains_of(256 << 10, || cpu::without_residue(Depth::Shallow, fill)).stack;
     let cleared = stack.windows(UNIT).rev().position(|unit| unit == MARK).unwrap();
     let is_three_quarters_of = |depth: usize| (depth * 3 / 4..depth * 7 / 8).contains(&cleared);
     // A build for size clears half as much again.
