@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import json
 import subprocess
 
 import fsspec
@@ -11,11 +12,21 @@ from conftest import ROOT, SUITES, pattern
 from masked_aead import InvalidTag, Keys
 
 
+@pytest.fixture(scope="module")
+def programs():
+    """Built together, they have the features that `cargo test` gives them, and share its build."""
+    build = ["cargo", "build", "--quiet", "--locked", "--message-format=json", "--bin=vault", "--example=files"]
+    messages = subprocess.run(build, cwd=ROOT, stdout=subprocess.PIPE, check=True).stdout.splitlines()
+    paths = [it["executable"] for it in map(json.loads, messages) if it.get("executable")]
+    assert len(paths) == 2
+    return paths
+
+
 @pytest.mark.parametrize("suite", SUITES)
-def test_all_six_directions(suite, keys, key_file):
+def test_all_six_directions(suite, keys, key_file, programs):
     def run(*command, given):
-        command = ["cargo", "run", "--quiet", "--locked", *command, "--key", key_file, "--context", "here"]
-        return subprocess.run(command, cwd=ROOT, input=given, stdout=subprocess.PIPE, check=True).stdout
+        command = [*command, "--key", key_file, "--context", "here"]
+        return subprocess.run(command, input=given, stdout=subprocess.PIPE, check=True).stdout
 
     def python_seals(message):
         stored = io.BytesIO()
@@ -23,10 +34,9 @@ def test_all_six_directions(suite, keys, key_file):
             file.write(message)
         return stored.getvalue()
 
-    programs = [["--bin", "vault", "--"], ["--example", "files", "--"]]
-    seals = [python_seals] + [lambda it, at=at: run(*at, "seal", "--scheme", suite, given=it) for at in programs]
+    seals = [python_seals] + [lambda it, at=at: run(at, "seal", "--scheme", suite, given=it) for at in programs]
     opens = [lambda it: keys.open(io.BytesIO(it), context=b"here").read()]
-    opens += [lambda it, at=at: run(*at, "open", given=it) for at in programs]
+    opens += [lambda it, at=at: run(at, "open", given=it) for at in programs]
     for stored, read in itertools.product([seal(pattern(99_999)) for seal in seals], opens):
         assert read(stored) == pattern(99_999)
 
