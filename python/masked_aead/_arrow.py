@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 import pyarrow
-from pyarrow import compute, types
+from pyarrow import types
 
 from masked_aead._native import Column
 
@@ -32,25 +32,19 @@ def transform(column: Column, seals: bool, values: Any, rows: Any, type: Any) ->
         raise TypeError(f"values must be strings or bytes, so cast these from {values.type} first")
     rows = None if rows is None else _checked_rows(_takeable(_array(rows)), len(values))
 
-    size = sum(_output_size(piece, column.overhead, seals) for _, piece in _slices(values))
+    size = sum(column.output_len(seals, _offsets(piece), _null_flags(piece)) for _, piece in _slices(values))
     is_large = size > LONGEST_SMALL_ARRAY
-    offset_type = pyarrow.int64() if is_large else pyarrow.int32()
-    width = offset_type.byte_width
+    width = _offset_len(is_large)
     data, offsets = pyarrow.allocate_buffer(size), pyarrow.allocate_buffer((len(values) + 1) * width)
-    offset_bytes = memoryview(offsets).cast("B")
-    offset_bytes[:width] = bytes(width)
+    memoryview(offsets).cast("B")[:width] = bytes(width)
+    output = (offsets, is_large), data
 
     # The decoded pieces also show the nulls that a dictionary hides.
     done, are_valid = 0, []
     for start, piece in _slices(values):
         are_valid.append(piece.is_valid() if piece.null_count else ALL_VALID.slice(0, len(piece)))
-        is_null = piece.is_null().cast(pyarrow.uint8()).buffers()[1] if piece.null_count else b""
         its_rows = (None, b"") if rows is None else _row_buffers(rows.slice(start, len(piece)))
-        wide_ends = column.transform(seals, start, _buffers(piece), is_null, its_rows, data, done)
-        done = memoryview(wide_ends).cast("q")[-1]
-        ends = pyarrow.Array.from_buffers(pyarrow.int64(), len(piece), [None, pyarrow.py_buffer(wide_ends)])
-        place = offset_bytes[(start + 1) * width :][: len(piece) * width]
-        place[:] = memoryview(ends.cast(offset_type, safe=False).buffers()[1]).cast("B")[: len(place)]
+        done = column.transform(seals, start, _buffers(piece), _null_flags(piece), its_rows, output, done)
     if done != size:
         raise RuntimeError("the array changed during the call")
 
@@ -125,21 +119,23 @@ def _slices(values: Any) -> Iterator[tuple[int, Any]]:
         start += len(chunk)
 
 
-def _output_size(piece: Any, overhead: int, seals: bool) -> int:
-    lengths = compute.binary_length(piece)
-    if not seals:
-        # A cell that is too short will be refused when its turn comes.
-        lengths = compute.max_element_wise(lengths, overhead, skip_nulls=False)
-    overheads = (len(piece) - piece.null_count) * overhead
-    return int(compute.sum(lengths, min_count=0).as_py() + (overheads if seals else -overheads))
+def _null_flags(piece: Any) -> Any:
+    """A byte for each value, or none at all if no value is null."""
+    return piece.is_null().cast(pyarrow.uint8()).buffers()[1] if piece.null_count else b""
+
+
+def _offset_len(is_large: bool) -> int:
+    return 8 if is_large else 4
+
+
+def _offsets(piece: Any) -> tuple[Any, bool]:
+    is_large = piece.type not in SMALL_TYPES
+    width = _offset_len(is_large)
+    return piece.buffers()[1].slice(piece.offset * width, (len(piece) + 1) * width), is_large
 
 
 def _buffers(piece: Any) -> tuple[Any, Any]:
-    _, offsets, data = piece.buffers()
-    # Widening only the offsets leaves the data where it lies.
-    type = pyarrow.int32() if piece.type in SMALL_TYPES else pyarrow.int64()
-    wide = pyarrow.Array.from_buffers(type, len(piece) + 1, [None, offsets], offset=piece.offset).cast(pyarrow.int64())
-    return wide.buffers()[1].slice(wide.offset * INTEGER_LEN, len(wide) * INTEGER_LEN), b"" if data is None else data
+    return _offsets(piece), piece.buffers()[2] or b""
 
 
 def _row_buffers(rows: Any) -> tuple[Any, Any]:

@@ -1,6 +1,7 @@
 //! `masked_aead._native`: the Rust crates, under the rules of `docs/python.md`.
 
 mod aead;
+mod arrow;
 mod chunked;
 mod column;
 mod data;
