@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
@@ -9,14 +10,13 @@ from typing import Any
 import pyarrow
 from pyarrow import types
 
-from masked_aead._native import Column
+from masked_aead._native import Column, mark_nulls
 
 # So many values at a time are brought to one form. It bounds the memory that this takes.
 SLICE_LEN = 8192
 # The most bytes that 32-bit offsets reach.
 LONGEST_SMALL_ARRAY = (1 << 31) - 1
 INTEGER_LEN = 8
-ALL_VALID = pyarrow.repeat(True, SLICE_LEN)
 
 STRING_TYPES = (pyarrow.string(), pyarrow.large_string(), pyarrow.string_view())
 SMALL_TYPES = (pyarrow.string(), pyarrow.binary())
@@ -40,16 +40,17 @@ def transform(column: Column, seals: bool, values: Any, rows: Any, type: Any) ->
     output = (offsets, is_large), data
 
     # The decoded pieces also show the nulls that a dictionary hides.
-    done, are_valid = 0, []
+    done, validity = 0, None
     for start, piece in _slices(values):
-        are_valid.append(piece.is_valid() if piece.null_count else ALL_VALID.slice(0, len(piece)))
+        is_null = _null_flags(piece)
+        if piece.null_count:
+            validity = validity or _all_valid(len(values))
+            mark_nulls(validity, start, is_null)
         its_rows = (None, b"") if rows is None else _row_buffers(rows.slice(start, len(piece)))
-        done = column.transform(seals, start, _buffers(piece), _null_flags(piece), its_rows, output, done)
+        done = column.transform(seals, start, _buffers(piece), is_null, its_rows, output, done)
     if done != size:
         raise RuntimeError("the array changed during the call")
 
-    has_nulls = any(piece.false_count for piece in are_valid)
-    validity = pyarrow.concat_arrays(are_valid).buffers()[1] if has_nulls else None
     binary_type = pyarrow.large_binary() if is_large else pyarrow.binary()
     result = pyarrow.Array.from_buffers(binary_type, len(values), [validity, offsets, data])
     if is_large:
@@ -119,9 +120,13 @@ def _slices(values: Any) -> Iterator[tuple[int, Any]]:
         start += len(chunk)
 
 
+def _all_valid(count: int) -> Any:
+    return pyarrow.py_buffer(bytearray(b"\xff") * math.ceil(count / 8))
+
+
 def _null_flags(piece: Any) -> Any:
     """A byte for each value, or none at all if no value is null."""
-    return piece.is_null().cast(pyarrow.uint8()).buffers()[1] if piece.null_count else b""
+    return piece.is_null().cast(pyarrow.uint8()).buffers()[1].slice(0, len(piece)) if piece.null_count else b""
 
 
 def _offset_len(is_large: bool) -> int:

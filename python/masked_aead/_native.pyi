@@ -52,6 +52,7 @@ __all__ = [
     "PomdSha512",
     "Reader",
     "Writer",
+    "mark_nulls",
     "message_len",
 ]
 
@@ -162,6 +163,7 @@ class Column:
         output_start: int,
     ) -> int: ...
 
+def mark_nulls(validity: WriteableBuffer, first_index: int, is_null: Buffer) -> None: ...
 def message_len(suite: str, sealed_len: int) -> int: ...
 
 @disjoint_base

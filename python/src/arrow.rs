@@ -1,11 +1,11 @@
 //! Reading and writing Arrow's buffers. `masked_aead/_arrow.py` brings every array to the form used here.
 
-use crate::data::{Data, bytes_view};
-use pyo3::{buffer::PyBuffer, exceptions::PyValueError, prelude::*, types::PySlice};
+use crate::data::{Data, bytes_view, part_of};
+use pyo3::{exceptions::PyValueError, prelude::*};
 use std::ops::Range;
 
 /// Another thread could write to Arrow's memory, so it is copied out, about this much at a time.
-const RUN_LEN: usize = 128 << 10;
+const RUN_LEN: usize = 64 << 10;
 
 const INTEGER_LEN: usize = size_of::<i64>();
 
@@ -59,6 +59,25 @@ fn bad_offsets() -> PyErr {
 /// Whether the value at an index is not null. `is_null` has a byte for each value, or none.
 pub fn is_value(is_null: &[u8], index: usize) -> bool {
     is_null.get(index).is_none_or(|&flag| flag == 0)
+}
+
+/// Clears the bits of a slice's nulls in an array's validity bitmap. The slice starts at `first_index`.
+#[pyfunction]
+pub fn mark_nulls(validity: &Bound<'_, PyAny>, first_index: usize, is_null: Data<'_>) -> PyResult<()> {
+    const BITS: usize = u8::BITS as usize;
+
+    let py = validity.py();
+    let (bitmap, is_null) = (validity.extract::<Data<'_>>()?, is_null.fixed(py)?);
+    let (start, first_bit) = (first_index / BITS, first_index % BITS);
+    let mut bytes = vec![0; (first_bit + is_null.len()).div_ceil(BITS)];
+    if start.saturating_add(bytes.len()) > bitmap.len() {
+        return Err(PyValueError::new_err("the bitmap is too short"));
+    }
+    bitmap.copy_to(py, start, &mut bytes)?;
+    for (bit, &flag) in (first_bit..).zip(&*is_null) {
+        bytes[bit / BITS] &= !(u8::from(flag != 0) << (bit % BITS));
+    }
+    store(validity, start, &bytes)
 }
 
 /// An array of strings: its offsets, and its data.
@@ -119,6 +138,5 @@ pub fn rows_from<'a>(
 pub fn store(buffer: &Bound<'_, PyAny>, start: usize, bytes: &[u8]) -> PyResult<()> {
     let py = buffer.py();
     let Some((view, _)) = bytes_view(buffer)?.filter(|_| !bytes.is_empty()) else { return Ok(()) };
-    let place = view.get_item(PySlice::new(py, start as isize, (start + bytes.len()) as isize, 1))?;
-    PyBuffer::get(&place)?.copy_from_slice(py, bytes)
+    part_of(&view, start, bytes.len())?.copy_from_slice(py, bytes)
 }

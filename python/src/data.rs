@@ -58,6 +58,13 @@ pub fn bytes_view<'py>(buffer: &Bound<'py, PyAny>) -> PyResult<Option<(Bound<'py
     Ok(Some((view.call_method1(intern!(py, "cast"), ("B",))?, len)))
 }
 
+/// The `len` bytes of a [`bytes_view`] from `start` on.
+pub fn part_of(view: &Bound<'_, PyAny>, start: usize, len: usize) -> PyResult<PyBuffer<u8>> {
+    // In PyO3 0.30, `PySlice::new` never frees the integers that it makes.
+    let range = view.py().get_type::<PySlice>().call1((start, start.saturating_add(len)))?;
+    PyBuffer::get(&view.get_item(range)?)
+}
+
 /// In PEP 3118's formats, `O` is an object, and the names of fields stand between colons.
 fn holds_objects(format: &str) -> bool {
     format.split(':').step_by(2).any(|codes| codes.contains('O'))
@@ -78,8 +85,7 @@ impl Data<'_> {
         match self {
             Self::Fixed(bytes) => output.copy_from_slice(&bytes[start..][..output.len()]),
             Self::Changeable { view, .. } => {
-                let range = PySlice::new(py, start as isize, (start + output.len()) as isize, 1);
-                PyBuffer::get(&view.bind(py).get_item(range)?)?.copy_to_slice(py, output)?;
+                part_of(view.bind(py), start, output.len())?.copy_to_slice(py, output)?;
             }
         }
         Ok(())

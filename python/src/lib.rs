@@ -24,6 +24,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<files::Writer>()?;
     module.add_class::<keyring::Keyring>()?;
     module.add_class::<keys::Keys>()?;
+    module.add_function(wrap_pyfunction!(arrow::mark_nulls, module)?)?;
     module.add_function(wrap_pyfunction!(keys::message_len, module)?)?;
     aead::add_classes(module)
 }

@@ -74,6 +74,12 @@ def test_odd_arrays(keys):
         assert opened.to_pylist() == values.to_pylist()
 
 
+def test_nulls_keep_their_places_in_chunks_of_any_length(keys):
+    chunks = [[None if (length + at) % 3 else b"v" for at in range(length)] for length in [0, *range(20), 9000]]
+    values, column = pyarrow.chunked_array([[b"first"] * 11, *chunks], pyarrow.binary()), keys.column(b"c")
+    assert column.decrypt_all(column.encrypt_all(values)).to_pylist() == values.to_pylist()
+
+
 def test_output_past_32_bit_offsets_is_large(keys, monkeypatch):
     monkeypatch.setattr("masked_aead._arrow.LONGEST_SMALL_ARRAY", 10)
     cells = keys.column(b"c").encrypt_all(VALUES)

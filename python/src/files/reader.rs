@@ -5,7 +5,7 @@ use super::{
     state::State,
 };
 use crate::{
-    data::{Data, bytes_view, to_bytes, unlocked_if_long},
+    data::{Data, bytes_view, part_of, to_bytes, unlocked_if_long},
     errors::raise_in,
     keys::Keys,
     records::Bytes,
@@ -18,11 +18,10 @@ use masked_aead::{
     storage::fronts::{FileKey, Form},
 };
 use pyo3::{
-    buffer::PyBuffer,
     exceptions::{PyOverflowError, PyTypeError, PyValueError},
     intern,
     prelude::*,
-    types::{PyBytes, PySlice},
+    types::PyBytes,
 };
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -254,8 +253,7 @@ impl Reader {
             let mut done = 0;
             loop {
                 let filled = open.fill(py, start + done as u64, end, &mut run[..RUN_LEN.min(len - done)])?;
-                let place = view.get_item(PySlice::new(py, done as isize, (done + filled) as isize, 1))?;
-                PyBuffer::get(&place)?.copy_from_slice(py, &run[..filled])?;
+                part_of(&view, done, filled)?.copy_from_slice(py, &run[..filled])?;
                 done += filled;
                 if done == len || filled < RUN_LEN {
                     return Ok((done, done));
