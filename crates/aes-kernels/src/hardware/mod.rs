@@ -105,12 +105,13 @@ impl<'a, V: Vector> Aes<'a, V> {
         states: &mut [V; N],
     ) {
         let first_key = if V::KEY_FIRST { done } else { done + 1 };
-        unroll!(COUNT, |round| {
+        // The states stay in registers even if this stays a loop. Written out, it would take far longer to compile.
+        for round in 0..COUNT {
             let key = self.splat(keys.get(first_key + round));
             unroll!(N, |index| {
                 states[index] = states[index].middle_round::<DECRYPTS>(key);
             });
-        });
+        }
     }
 }
 
