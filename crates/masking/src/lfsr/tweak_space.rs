@@ -96,12 +96,14 @@ impl Remainders<'_> {
         let l2 = logarithm(self, &PHI, &GAMMA, &primes[..count])? as i128;
 
         let (max_j, max_k) = (i128::from(MAX_J), i128::from(MAX_K));
-        let differences = (-max_j..=max_j).flat_map(|j| (-max_k..=max_k).map(move |k| (j, k)));
-        // Each comes with its negative, so the least residue is the least distance on either side.
-        differences
-            .filter(|&(j, k)| (j, k) != (0, 0))
-            .map(|(j, k)| (j * l1 + k * l2).rem_euclid(q) as u128)
-            .min()
+        // Each difference comes with its negative, so the least residue is the least distance on either side.
+        let mut least = q;
+        for j in -max_j..=max_j {
+            for k in (-max_k..=max_k).filter(|&k| (j, k) != (0, 0)) {
+                least = least.min((j * l1 + k * l2).rem_euclid(q));
+            }
+        }
+        Some(least as u128)
     }
 
     fn primes_in_the_order_of_x(&self) -> impl Iterator<Item = u64> {
