@@ -39,10 +39,16 @@ fn every_range_is_that_slice() {
 
 #[test]
 fn no_cut_file_can_be_read_whole() {
+    /// Every header, tag and short last chunk ends within so many bytes after a multiple of a chunk.
+    const NEAR: usize = 300;
+
     let keys = keys([1]);
+    // An emulator would take hours over every cut.
+    let is_quick = std::env::var_os("MASKED_AEAD_QUICK").is_some();
+    let is_tried = |len: &usize| !is_quick || len % CHUNK_LEN < NEAR;
     for len in [2 * CHUNK_LEN + 100, 2 * CHUNK_LEN] {
         for stored in both_forms(Scheme::Ocb3, 1, len) {
-            for cut in (0..stored.len()).map(|len| &stored[..len]) {
+            for cut in (0..stored.len()).filter(is_tried).map(|len| &stored[..len]) {
                 let Ok(object) = object(&keys, cut) else { continue };
                 assert!(read(&object, cut, 0..object.len()).is_err(), "{} bytes", cut.len());
                 assert!(read(&object, cut, object.len()..u64::MAX).is_err(), "{} bytes", cut.len());
