@@ -32,7 +32,7 @@ def transform(column: Column, seals: bool, values: Any, rows: Any, type: Any) ->
         raise TypeError(f"values must be strings or bytes, so cast these from {values.type} first")
     rows = None if rows is None else _checked_rows(_takeable(_array(rows)), len(values))
 
-    size = sum(column.output_len(seals, _offsets(piece), _null_flags(piece)) for _, piece in _slices(values))
+    size = sum(column.output_len(seals, _buffers(piece), _null_flags(piece)) for _, piece in _slices(values))
     is_large = size > LONGEST_SMALL_ARRAY
     width = _offset_len(is_large)
     data, offsets = pyarrow.allocate_buffer(size), pyarrow.allocate_buffer((len(values) + 1) * width)
@@ -133,14 +133,11 @@ def _offset_len(is_large: bool) -> int:
     return 8 if is_large else 4
 
 
-def _offsets(piece: Any) -> tuple[Any, bool]:
+def _buffers(piece: Any) -> tuple[tuple[Any, bool], Any]:
+    _, offsets, data = piece.buffers()
     is_large = piece.type not in SMALL_TYPES
     width = _offset_len(is_large)
-    return piece.buffers()[1].slice(piece.offset * width, (len(piece) + 1) * width), is_large
-
-
-def _buffers(piece: Any) -> tuple[Any, Any]:
-    return _offsets(piece), piece.buffers()[2] or b""
+    return (offsets.slice(piece.offset * width, (len(piece) + 1) * width), is_large), data or b""
 
 
 def _row_buffers(rows: Any) -> tuple[Any, Any]:

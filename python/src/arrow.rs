@@ -4,7 +4,8 @@ use crate::data::{Data, bytes_view, part_of};
 use pyo3::{exceptions::PyValueError, prelude::*};
 use std::ops::Range;
 
-/// Another thread could write to Arrow's memory, so it is copied out, about this much at a time.
+/// Another thread could write to Arrow's memory, so it is copied out, about this much at a time. With its results
+/// and a slice's offsets, that keeps a call under 1 MB.
 const RUN_LEN: usize = 64 << 10;
 
 const INTEGER_LEN: usize = size_of::<i64>();
@@ -19,7 +20,7 @@ pub struct Offsets<'py> {
 }
 
 impl Offsets<'_> {
-    pub fn read(&self) -> PyResult<Vec<usize>> {
+    fn read(&self) -> PyResult<Vec<usize>> {
         let data: Data<'_> = self.buffer.extract()?;
         let bytes = data.fixed(self.buffer.py())?;
         let offsets: Vec<_> = match self.is_large {

@@ -96,10 +96,11 @@ impl Column {
         &self,
         py: Python<'_>,
         seals: bool,
-        offsets: Offsets<'_>,
+        values: (Offsets<'_>, Data<'_>),
         is_null: Data<'_>,
     ) -> PyResult<usize> {
-        let (offsets, is_null, overhead) = (offsets.read()?, is_null.fixed(py)?, self.overhead());
+        let (offsets, is_null, overhead) =
+            (Strings::new(values)?.offsets, is_null.fixed(py)?, self.overhead());
         let lens = offsets.windows(2).map(|ends| ends[1] - ends[0]);
         let lens = lens.enumerate().filter(|&(index, _)| is_value(&is_null, index)).map(|(_, len)| len);
         // A cell that is too short will be refused when its turn comes.
@@ -108,7 +109,7 @@ impl Column {
 
     /// Seals or opens a slice of a column, which starts at `first_index`.
     ///
-    /// The results go to the output's data from `output_start` on, and it returns where they end.
+    /// The results go to the output's data from `output_start` on, and their ends to its offsets. It returns the last end.
     #[allow(clippy::too_many_arguments, reason = "they are Arrow's buffers")]
     fn transform<'py>(
         &self,
@@ -126,6 +127,7 @@ impl Column {
         let count = values.offsets.len() - 1;
         let (mut integers, mut value_scratch, mut row_scratch) = (Vec::new(), Vec::new(), Vec::new());
         let rows = rows_from(py, count, rows, &mut integers)?;
+        // Integer rows get their offsets from `count`, so only their data shows how many there are.
         if rows.offsets.len() != count + 1 || rows.offsets[count] > rows.data.len() {
             return Err(PyValueError::new_err("there must be one row for each value"));
         }

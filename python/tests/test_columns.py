@@ -80,6 +80,15 @@ def test_nulls_keep_their_places_in_chunks_of_any_length(keys):
     assert column.decrypt_all(column.encrypt_all(values)).to_pylist() == values.to_pylist()
 
 
+@pytest.mark.parametrize(("width", "end"), [("i4", -1), ("i4", 4), ("i8", -1), ("i8", -100), ("i8", 2**50)])
+def test_offsets_outside_the_data_are_refused(keys, width, end):
+    offsets, type = numpy.array([0, 3], width), pyarrow.binary() if width == "i4" else pyarrow.large_binary()
+    values = pyarrow.Array.from_buffers(type, 1, [None, pyarrow.py_buffer(offsets), pyarrow.py_buffer(b"ada")])
+    offsets[1] = end
+    with pytest.raises(ValueError, match="offsets do not fit"):
+        keys.column(b"c").encrypt_all(values)
+
+
 def test_output_past_32_bit_offsets_is_large(keys, monkeypatch):
     monkeypatch.setattr("masked_aead._arrow.LONGEST_SMALL_ARRAY", 10)
     cells = keys.column(b"c").encrypt_all(VALUES)
