@@ -7,7 +7,7 @@ use crate::{
     message_key::MessageKey,
     suite::{MAX_KEY_LEN, MAX_NONCE_LEN, NAME_END, Suite},
 };
-use aead::{Key, Nonce};
+use aead::{Key, Nonce, consts::U32};
 use hkdf::Hkdf;
 use mode::{Depth, HasDepth, Secret, SecretKey, without_residue};
 use sha2::Sha512;
@@ -65,7 +65,7 @@ impl RootKey {
     /// Whether both were set up from the same bytes, in constant time.
     #[cfg(feature = "alloc")]
     pub fn is_same_as(&self, other: &Self) -> bool {
-        mode::one_call::verify::<aead::consts::U32>(self.fingerprint(), &other.fingerprint().into()).is_ok()
+        mode::one_call::verify::<U32>(self.fingerprint(), &other.fingerprint().into()).is_ok()
     }
 
     /// Fills `key` with a new data key: `docs/spec/chunked.md`, "Rings".
@@ -106,8 +106,7 @@ impl RootKey {
         let header = sealed.first_chunk::<HEADER_LEN>().ok_or(Error::Truncated)?;
         let (salt, received) = header.split_first_chunk().expect("a header starts with a salt");
         self.derive::<S, _>(salt, context, |key, base_nonce, commitment| {
-            mode::one_call::verify::<aead::consts::U32>(received, commitment.into())
-                .or(Err(Error::WrongKeyOrContext))?;
+            mode::one_call::verify::<U32>(received, commitment.into()).or(Err(Error::WrongKeyOrContext))?;
             Ok(keep(MessageKey::new(key, base_nonce)))
         })
     }

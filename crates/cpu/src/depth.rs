@@ -92,7 +92,7 @@ mod headroom {
             SPARES.store(true, Relaxed);
         }
 
-        /// How many of this depth's `bytes` are not cleared.
+        /// How many of this depth's `bytes` are not cleared. `Spring256` has none to spare, except in a debug build.
         #[inline(always)]
         pub(super) fn spared(self, bytes: usize) -> usize {
             let has_spare = self != Self::Spring256 || cfg!(debug_assertions);

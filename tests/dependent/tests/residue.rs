@@ -4,7 +4,7 @@
 //! So the scan need not know what a secret looks like, and finds masks and derived keys as it finds the key itself.
 
 use cpu::{Depth, Tier};
-use dependent::{Case, KEY_LEN, Setup, Subject, memory::remains_of, scrambled, subjects};
+use dependent::{Case, KEY_LEN, Setup, Subject, memory, scrambled, subjects};
 use std::{cell::LazyCell, collections::HashSet, hint::black_box};
 
 /// The bytes that are judged together.
@@ -19,6 +19,12 @@ const PIECE: usize = 4;
 /// Whether a unit could be two pointers of 48 bits. Two runs get different ones, whatever their keys.
 fn is_pointers(unit: &[u8]) -> bool {
     unit.chunks(8).all(|word| word.ends_with(&[0, 0]))
+}
+
+/// What `body` leaves if the last quarter of each depth is not cleared.
+fn remains_of(depth: usize, body: impl FnOnce()) -> memory::Remains {
+    Depth::spare_the_last_quarter();
+    memory::remains_of(depth, body)
 }
 
 /// Where the calls leave a secret, if they do.
@@ -66,7 +72,6 @@ fn residue(subject: &Subject, setup: Setup, way: usize, len: usize) -> Vec<Strin
 
 #[test]
 fn nothing_that_depends_on_the_key_stays_after_its_drop() {
-    Depth::spare_the_last_quarter();
     let longest = if dependent::is_quick() { 4500 } else { 20_000 };
     let runs = [(Setup::FromSlice, 1), (Setup::New, 100), (Setup::New, 1400), (Setup::New, longest)];
     let mut found = Vec::new();
@@ -109,7 +114,6 @@ fn the_last_quarter_of_a_depth_is_left_for_the_scan() {
     const SHALLOW: usize = 5 << 10;
     const MARK: [u8; UNIT] = [0x3c; UNIT];
 
-    Depth::spare_the_last_quarter();
     let fill = || _ = black_box(&mut [MARK; 2 * SHALLOW / UNIT]);
     let stack = remains_of(256 << 10, || cpu::without_residue(Depth::Shallow, fill)).stack;
     let cleared = stack.windows(UNIT).rev().position(|unit| unit == MARK).unwrap();
