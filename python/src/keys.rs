@@ -16,6 +16,7 @@ use pyo3::{
     types::{PyBytes, PyDict, PyTuple},
 };
 use std::path::PathBuf;
+use zeroize::Zeroizing;
 
 /// One or more keys, of which the first seals and all open.
 #[pyclass(frozen, module = "masked_aead")]
@@ -52,7 +53,11 @@ impl Keys {
     fn from_text(text: &Bound<'_, PyAny>) -> PyResult<Self> {
         let keys = match text.cast::<pyo3::types::PyString>() {
             Ok(text) => storage::Keys::from_text(text.to_string_lossy().as_bytes()),
-            Err(_) => storage::Keys::from_text(text.extract::<Data>()?.fixed(text.py())?),
+            Err(_) => {
+                // A `bytearray` is copied, and its owner cannot wipe that copy.
+                let (data, mut copy) = (text.extract::<Data>()?, Zeroizing::new(Vec::new()));
+                storage::Keys::from_text(data.fixed_range(text.py(), 0..data.len(), &mut copy)?)
+            }
         };
         keys.map(Self).map_err(not_a_key_file)
     }
