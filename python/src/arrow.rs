@@ -23,14 +23,10 @@ impl Offsets<'_> {
     fn read(&self) -> PyResult<Vec<usize>> {
         let data: Data<'_> = self.buffer.extract()?;
         let bytes = data.fixed(self.buffer.py())?;
-        let offsets: Vec<_> = match self.is_large {
+        Ok(match self.is_large {
             false => bytes.as_chunks().0.iter().map(|&offset| u32::from_ne_bytes(offset) as usize).collect(),
             true => bytes.as_chunks().0.iter().map(|&offset| u64::from_ne_bytes(offset) as usize).collect(),
-        };
-        if offsets.is_empty() || !offsets.is_sorted() {
-            return Err(bad_offsets());
-        }
-        Ok(offsets)
+        })
     }
 
     /// Overwrites the offsets from `index` on.
@@ -51,10 +47,6 @@ impl Offsets<'_> {
             }
         }
     }
-}
-
-fn bad_offsets() -> PyErr {
-    PyValueError::new_err("the array's offsets do not fit its data")
 }
 
 /// Whether the value at an index is not null. `is_null` has a byte for each value, or none.
@@ -90,8 +82,8 @@ pub struct Strings<'a> {
 impl<'a> Strings<'a> {
     pub fn new((offsets, data): (Offsets<'_>, Data<'a>)) -> PyResult<Self> {
         let offsets = offsets.read()?;
-        if offsets[offsets.len() - 1] > data.len() {
-            return Err(bad_offsets());
+        if !offsets.is_sorted() || offsets.last().is_none_or(|&end| end > data.len()) {
+            return Err(PyValueError::new_err("the array's offsets do not fit its data"));
         }
         Ok(Self { offsets, data })
     }

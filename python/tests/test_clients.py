@@ -115,5 +115,4 @@ def test_one_column_of_ten(bucket, requests):
     plain = gets(requests)
     assert pandas.read_parquet(f"{bucket[0]}/ten", columns=["e"], storage_options=bucket[1]).equals(frame[["e"]])
     ours = gets(requests)
-    print(f"{sum(ours) / fs.fs.size(f'{folder}/ten'):.1%} in {ours}, beside {plain}")
     assert 0.09 < sum(ours) / fs.fs.size(f"{folder}/ten") < 0.25 and len(ours) <= len(plain) + 2
