@@ -10,8 +10,7 @@ use masked_aead::{
     pae::{Aes128VectorPauth, Mac},
 };
 use masked_aead_bench::{
-    job::keyed,
-    job::{Job, job},
+    job::{Job, job, keyed},
     race::{Figure, Race},
     subjects::{Operation, random_read},
     table::{Cell, Table, figure},

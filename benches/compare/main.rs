@@ -92,10 +92,7 @@ fn main() -> ExitCode {
             side_by_side(&mut race).into_iter().chain([claims::table(&mut race)]).collect()
         }
         Command::Charts { .. } => Vec::new(),
-        Command::Records => {
-            records::print();
-            return ExitCode::SUCCESS;
-        }
+        Command::Records => vec![records::table(&mut race)],
         Command::LaeBaseline { scheme, len } => {
             println!("{}", claims::lae_baseline(scheme, *len));
             return ExitCode::SUCCESS;

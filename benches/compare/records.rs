@@ -7,16 +7,14 @@ use masked_aead::{
 };
 use masked_aead_bench::{
     job::{Job, job},
+    race::{Figure, Race},
     streams::{Discard, Pair, STREAM_LEN, stream},
-    timing::race_for,
+    table::{Cell, Table},
 };
 use std::{hint::black_box, io::Write, iter};
 
 const CHUNKS: usize = STREAM_LEN / CHUNK_LEN;
 static RECORD: [u8; 100] = [7; 100];
-
-const ROUNDS: usize = 200;
-const SAMPLE_NS: f64 = 2e6;
 
 struct Subject {
     name: String,
@@ -169,52 +167,44 @@ fn aead_stream() -> Subject {
     }
 }
 
-/// Nanoseconds for each direction.
-#[derive(Clone, Copy)]
-struct Times {
-    seal: f64,
-    open: f64,
-}
+fn add_row(table: &mut Table, race: &mut Race, Subject { name, stream, record, bare }: Subject) {
+    let [write, read] = [stream.seal, stream.open].map(|job| race.nanoseconds(job));
+    let (one_chunk, copy_and_open) = bare.map(|bare| (bare.one_chunk, bare.copy_and_open)).unzip();
+    let (seal_chunk, open_chunk) = one_chunk.map(|pair| (pair.seal, pair.open)).unzip();
+    let (seal_record, open_record) = record.map(|pair| (pair.seal, pair.open)).unzip();
 
-fn print_row(Subject { name, stream, record, bare }: Subject) {
-    let (bare, copy_and_open) = bare.map(|bare| (bare.one_chunk, bare.copy_and_open)).unzip();
-    let pairs = [Some(stream), record, bare];
-    let is_present = pairs.each_ref().map(Option::is_some);
-    let jobs = pairs.into_iter().flatten().flat_map(|pair| [pair.seal, pair.open]).chain(copy_and_open);
-    let mut times = race_for(&mut Vec::from_iter(jobs), ROUNDS, SAMPLE_NS).into_iter();
-    let mut next = || times.next().expect("a time for each job");
-    let [stream, record, bare] =
-        is_present.map(|is_present| is_present.then(|| Times { seal: next(), open: next() }));
-    let copy_and_open = times.next();
-    let stream = stream.expect("every subject streams");
-
-    let speed = |ns: f64| format!("{:.1}", STREAM_LEN as f64 / ns);
-    let microseconds = |ns: f64| format!("{:.1}", ns / 1e3);
-    let share = |best_ns: f64, ns: f64| format!("{:.0}%", 100.0 * best_ns / ns);
-    let cells = [
-        Some(name),
-        Some(speed(stream.seal)),
-        bare.map(|bare| share(bare.seal * CHUNKS as f64, stream.seal)),
-        Some(speed(stream.open)),
-        bare.map(|bare| share(bare.open * CHUNKS as f64, stream.open)),
-        copy_and_open.map(|best_ns| share(best_ns, stream.open)),
-        record.map(|record| microseconds(record.seal)),
-        record.map(|record| microseconds(record.open)),
+    let mut time = |job: Option<Job>| job.map(|job| race.nanoseconds(job));
+    let percent = |best: Figure, ours: &Figure| best / ours.clone() * 100.0;
+    let figures = [
+        Some(write.clone().speed(STREAM_LEN)),
+        time(seal_chunk).map(|chunk| percent(chunk * CHUNKS as f64, &write)),
+        Some(read.clone().speed(STREAM_LEN)),
+        time(open_chunk).map(|chunk| percent(chunk * CHUNKS as f64, &read)),
+        time(copy_and_open).map(|best| percent(best, &read)),
+        time(seal_record).map(|nanoseconds| nanoseconds.per(1000)),
+        time(open_record).map(|nanoseconds| nanoseconds.per(1000)),
     ];
-    println!("| {} |", cells.map(Option::unwrap_or_default).join(" | "));
+    table.row(&name, figures.map(|figure| figure.map_or(Cell::from(""), Cell::from)));
 }
 
-pub fn print() {
-    println!(
-        "| | write, GB/s | of the AEAD | read, GB/s | of the AEAD | of a copy and the AEAD \
-         | seal 100 B, µs | open 100 B, µs |"
-    );
-    println!("|---|---|---|---|---|---|---|---|");
-    print_row(chunked::<Aes128Ocb3>("ChunkedAes128Ocb3"));
-    print_row(chunked::<Aes256Ocb3>("ChunkedAes256Ocb3"));
-    print_row(chunked::<Opp6>("ChunkedOpp6"));
-    print_row(chunked::<Mro6>("ChunkedMro6"));
-    print_row(cobblestone());
-    print_row(age());
-    print_row(aead_stream());
+pub fn table(race: &mut Race) -> Table {
+    let columns = [
+        "write, GB/s",
+        "% of the AEAD",
+        "read, GB/s",
+        "% of the AEAD's opening",
+        "% of a copy and that",
+        "seal 100 B, µs",
+        "open 100 B, µs",
+    ];
+    let mut table = Table::new("The speed of streams and records", "", columns);
+    let mut add = |subject| add_row(&mut table, race, subject);
+    add(chunked::<Aes128Ocb3>("ChunkedAes128Ocb3"));
+    add(chunked::<Aes256Ocb3>("ChunkedAes256Ocb3"));
+    add(chunked::<Opp6>("ChunkedOpp6"));
+    add(chunked::<Mro6>("ChunkedMro6"));
+    add(cobblestone());
+    add(age());
+    add(aead_stream());
+    table
 }
