@@ -58,17 +58,14 @@ impl Operation {
         Self::Seal { len, header_len: 0 }
     }
 
-    /// Its packets, if it is on packets.
-    pub fn traffic(self) -> Option<Traffic> {
-        match self {
-            Self::Packets(it) | Self::OpenPackets(it) | Self::Batches(it) | Self::OpenBatches(it) => Some(it),
-            _ => None,
-        }
-    }
-
     /// How many messages it takes.
     pub fn messages(self) -> usize {
-        self.traffic().map_or(1, Traffic::count)
+        match self {
+            Self::Packets(it) | Self::OpenPackets(it) | Self::Batches(it) | Self::OpenBatches(it) => {
+                it.count()
+            }
+            _ => 1,
+        }
     }
 }
 
@@ -241,14 +238,10 @@ pub fn absorbing(
     mut state: Box<impl Update + FixedOutputReset + 'static>,
     operation: Operation,
 ) -> Option<Job> {
-    let mut absorb = move |data: &[u8]| {
+    sealing(operation, move |_, data| {
         state.update(data);
         state.finalize_fixed_reset()
-    };
-    match operation {
-        Operation::Packets(traffic) => Some(traffic.job(move |_, _, data| absorb(data))),
-        _ => sealing(operation, move |_, data| absorb(data)),
-    }
+    })
 }
 
 /// The jobs of any RustCrypto MAC.

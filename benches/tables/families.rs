@@ -6,8 +6,7 @@ use aes_kernels::{Block, Cipher, Keyed, with_cipher};
 use cpu::Tier;
 use masked_aead::{aead::Nonce, dae, gocb, opp_mro, pae};
 use masked_aead_bench::{
-    job::keyed,
-    job::{Job, job},
+    job::{Job, job, keyed},
     subjects::{Operation, random_read},
     table::{Cell, Table, size},
 };

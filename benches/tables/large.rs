@@ -14,8 +14,7 @@ use masked_aead::{
     pomd::{PomdSha256, PomdSha512},
 };
 use masked_aead_bench::{
-    job::keyed,
-    job::{Job, job},
+    job::{Job, job, keyed},
     subjects::{Buffer, Operation},
     table::{Cell, Table, figure, size},
     timing::race_for,

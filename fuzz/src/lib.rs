@@ -19,8 +19,8 @@ impl<'a> Arbitrary<'a> for Seed {
 }
 
 impl Seed {
-    /// Repeats differ, since equal blocks would cancel in a checksum and hide a fault. The allocation is exact, so
-    /// that AddressSanitizer sees a step past its end.
+    /// A pattern follows the seed, since equal blocks would cancel in a checksum and hide a fault. The allocation is
+    /// exact, so that AddressSanitizer sees a step past its end.
     pub fn stretch(&self, len: usize) -> Vec<u8> {
         let mut bytes = testkit::reference::pattern(len, 0);
         bytes.iter_mut().zip(&self.0).for_each(|(byte, chosen)| *byte = *chosen);
