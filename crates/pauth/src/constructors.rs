@@ -17,7 +17,7 @@ macro_rules! constructors {
         /// Runs on the cipher's own code, even for AES. `KeyInit::new` is faster.
         impl<C: $crate::aes_kernels::Forward, F: masking::NamedField $($generics)*> From<C> for $type {
             fn from(cipher: C) -> Self {
-                $crate::cpu::without_residue($crate::aes_kernels::depth_of_own_code::<C>(), || {
+                mode::without_residue($crate::aes_kernels::depth_of_own_code::<C>(), || {
                     Self::with_parts(cipher.into(), $crate::aes_kernels::Block::ZERO)
                 })
             }
@@ -32,7 +32,7 @@ macro_rules! constructors {
             where
                 F: masking::NamedField,
             {
-                $crate::cpu::without_residue($crate::aes_kernels::depth_of_setup::<C>(), || {
+                mode::without_residue($crate::aes_kernels::depth_of_setup::<C>(), || {
                     Self::with_parts($crate::aes_kernels::Keyed::new(key), $crate::aes_kernels::Block::new(*fstr))
                 })
             }
@@ -41,7 +41,7 @@ macro_rules! constructors {
             ///
             /// A key must only ever have one field and one fStr. The usual fStr is all zeros.
             pub fn with_field(key: &aead::Key<Self>, fstr: &[u8; 16], _field: masking::hazmat::Checked<F>) -> Self {
-                $crate::cpu::without_residue($crate::aes_kernels::depth_of_setup::<C>(), || {
+                mode::without_residue($crate::aes_kernels::depth_of_setup::<C>(), || {
                     Self::with_parts($crate::aes_kernels::Keyed::new(key), $crate::aes_kernels::Block::new(*fstr))
                 })
             }

@@ -10,4 +10,4 @@ mod field_entries;
 pub use construction::{FIRST_STRING, MAX_LEN, MAX_STRINGS, Run, Seed, has_earlier_calls};
 
 #[doc(hidden)]
-pub use {aes_kernels, cpu, field_entries::is_type0, masking};
+pub use {aes_kernels, field_entries::is_type0, masking};
