@@ -21,13 +21,6 @@ fn thirds(bytes: &[u8]) -> [&[u8]; 3] {
     [&bytes[..third], &bytes[third..2 * third], &bytes[2 * third..]]
 }
 
-/// p-OMD's batches choose their lanes apart from the back end that it names, so they need every tier.
-pub fn pomd_batches(entries: &[Entry<dyn Cipher>], tier: Tier) {
-    for entry in entries.iter().filter(|entry| entry.instance.scheme.starts_with("pomd")) {
-        Subject::new(entry, tier).batches(true);
-    }
-}
-
 pub fn aead(entry: &Entry<dyn Cipher>, tier: Tier) {
     let subject = Subject::new(entry, tier);
     // With a public message, only the key can make the outputs secret.

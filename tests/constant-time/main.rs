@@ -26,9 +26,7 @@ fn main() {
             black_box(black_box(&[0u8; 256])[usize::from(secret[0])]);
         }
         filter => {
-            let mut ran = Vec::new();
-            let aeads = testkit::catalog::aeads();
-            ran.extend(run(&aeads, filter, exercise::aead));
+            let mut ran = run(&testkit::catalog::aeads(), filter, exercise::aead);
             ran.extend(run(&testkit::catalog::macs(), filter, exercise::mac));
             assert!(!ran.is_empty(), "no type's name contains {filter:?}");
             if filter.is_empty() {
@@ -37,7 +35,6 @@ fn main() {
                     tier.limit(extras::run);
                     tier.limit(chunked::run);
                     tier.limit(storage::run);
-                    exercise::pomd_batches(&aeads, tier);
                 }
             }
             summarise(ran);

@@ -14,44 +14,6 @@ fn pattern<const LEN: usize>(seed: u8) -> [u8; LEN] {
     array::from_fn(|place| (place as u8).wrapping_mul(37) ^ seed)
 }
 
-/// OPP's permutation. `opp-mro` offers it forwards only, so the inverse here follows the specification.
-struct Blake2b<const ROUNDS: usize>;
-
-impl<const ROUNDS: usize> Permutation for Blake2b<ROUNDS>
-where
-    opp_mro::Rounds<ROUNDS>: opp_mro::RoundCount,
-{
-    type Block = [u8; 128];
-
-    fn permute(&self, block: &mut [u8; 128]) {
-        opp_mro::hazmat::permute::<ROUNDS>(block);
-    }
-}
-
-impl<const ROUNDS: usize> InvertiblePermutation for Blake2b<ROUNDS>
-where
-    opp_mro::Rounds<ROUNDS>: opp_mro::RoundCount,
-{
-    fn unpermute(&self, block: &mut [u8; 128]) {
-        const COLUMNS: [[usize; 4]; 4] = [[0, 4, 8, 12], [1, 5, 9, 13], [2, 6, 10, 14], [3, 7, 11, 15]];
-        const DIAGONALS: [[usize; 4]; 4] = [[0, 5, 10, 15], [1, 6, 11, 12], [2, 7, 8, 13], [3, 4, 9, 14]];
-
-        let (chunks, _) = block.as_chunks_mut::<8>();
-        let mut s: [u64; 16] = array::from_fn(|word| u64::from_le_bytes(chunks[word]));
-        for _ in 0..ROUNDS {
-            for [a, b, c, d] in DIAGONALS.into_iter().chain(COLUMNS) {
-                for (b_rotation, d_rotation) in [(63, 16), (24, 32)] {
-                    s[b] = s[b].rotate_left(b_rotation) ^ s[c];
-                    s[c] = s[c].wrapping_sub(s[d]);
-                    s[d] = s[d].rotate_left(d_rotation) ^ s[a];
-                    s[a] = s[a].wrapping_sub(s[b]);
-                }
-            }
-        }
-        chunks.copy_from_slice(&s.map(u64::to_le_bytes));
-    }
-}
-
 fn check_against_opp_mro<const ROUNDS: usize>()
 where
     opp_mro::Rounds<ROUNDS>: opp_mro::RoundCount,
@@ -61,7 +23,7 @@ where
     let nonce = pattern(2);
     let theirs = opp_mro::hazmat::Mem::<ROUNDS>::new(&key, &nonce);
     let padded = [&nonce[..], &[0; 64], &(ROUNDS as u64).to_le_bytes(), &TAG_BITS.to_le_bytes()].concat();
-    let ours = Mem::<_, Lfsr1024x64>::new(Blake2b::<ROUNDS>, &key, &padded).unwrap();
+    let ours = Mem::<_, Lfsr1024x64>::new(opp_mro::hazmat::Blake2b::<ROUNDS>, &key, &padded).unwrap();
 
     for i in [0, 1, 2, 1023, 1024, (1 << 30) + 12345, 1 << 43] {
         for j in 0..=4 {

@@ -87,6 +87,14 @@ fn cancelled_reads_and_seeks_match_a_cursor() {
 }
 
 #[test]
+fn a_sealing_reader_takes_its_salt_from_the_generator() {
+    let (message, mut output) = (pattern(CHUNK_LEN + 1), Vec::new());
+    let mut reader = cipher().async_sealing_reader_with_rng(CONTEXT, &message[..], &mut { SALT }).unwrap();
+    complete(reader.read_to_end(&mut output)).unwrap();
+    assert!(output == sealed(message.len()));
+}
+
+#[test]
 fn damage_is_named() {
     let sealed = sealed(CHUNK_LEN);
     let wrong_context = complete(cipher().async_reader(b"", &sealed[..]));

@@ -129,10 +129,12 @@ fn wrong_keys_and_paths_are_named() {
     fails(&mut folder.vault("open -k other sealed -o out"), "wrong key");
     fails(&mut folder.vault("rekey -k other --new-key key sealed -o out"), "wrong key");
     fails(&mut folder.vault("open -k sealed key -o out"), "sealed is not a key");
+    folder.write("bad", &[&folder.read("key")[..], b"# the next one\n0123 secret\n"].concat());
+    fails(&mut folder.vault("open -k bad sealed -o out"), "bad is not a key file: line 3 is not a key");
     fails(&mut folder.vault("open -k missing sealed -o out"), "cannot read the key file missing");
     fails(&mut folder.vault("seal -k key missing -o out"), "cannot read missing");
     fails(&mut folder.vault("seal -k key . -o out"), "cannot read .");
-    assert_eq!(folder.names(), ["key", "other", "plain", "sealed"]);
+    assert_eq!(folder.names(), ["bad", "key", "other", "plain", "sealed"]);
 }
 
 #[test]

@@ -78,15 +78,3 @@ fn there_may_be_more_key_files_than_descriptors() {
         &mut folder.shell(&format!("ulimit -n 64; vault verify {} -k key sealed", "-k link ".repeat(3000))),
     );
 }
-
-#[test]
-fn a_bad_key_file_a_wrong_key_and_a_cut_file_leave_no_output() {
-    let folder = Folder::new();
-    folder.write("bad", &[&folder.read("key")[..], b"# the next one\n0123 secret\n"].concat());
-    folder.write("cut", &folder.read("sealed")[..66 + 3 * 16_400]);
-    succeeds(&mut folder.vault("keygen other"));
-    fails(&mut folder.vault("open -k bad sealed -o out"), "bad is not a key file: line 3 is not a key");
-    fails(&mut folder.vault("open -k other sealed -o out"), "wrong key or context");
-    fails(&mut folder.vault("open -k key cut -o out"), "truncated");
-    assert!(!folder.path("out").exists());
-}

@@ -1,22 +1,13 @@
 //! Each kind of damage to a version 1 file is refused, under its own name.
 
 use crate::support::*;
-use std::io::Cursor;
-use storage::{Keys, Scheme};
-use vault::format::{self, Span, error::Error, v1::header::HEADER_LEN};
+use storage::Scheme;
+use vault::format::{error::Error, v1::header::HEADER_LEN};
 
 const LEN: usize = 3 * SEGMENT + 100;
 
 fn sealed(scheme: Scheme, len: usize) -> Vec<u8> {
     seal(v1(), scheme, len)
-}
-
-#[test]
-fn wrong_key() {
-    let file = sealed(Scheme::Ocb3, LEN);
-    let outcome =
-        format::read_through(under(&Keys::generate().unwrap()), Cursor::new(file), Span::ALL, Vec::new());
-    assert!(matches!(outcome, Err(Error::WrongKey)));
 }
 
 #[test]
@@ -118,6 +109,9 @@ fn header_altered_with_its_checksum_repaired() {
         assert_refused!(&altered(at, 1), Error::WrongKey);
     }
     assert_refused!(&altered(9, 0x80), Error::Storage(storage::Error::UnknownScheme(0x82)));
+    // Version 1 never had DAEAD.
+    let to_daead = Scheme::Opp6 as u8 ^ Scheme::Daead as u8;
+    assert_refused!(&altered(9, to_daead), Error::Storage(storage::Error::UnknownScheme(4)));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use crate::support::*;
 use chunked::CHUNK_LEN;
 use std::io::Cursor;
 use storage::Error::{Altered, Truncated, WrongKeyOrContext};
-use storage::{Keys, Scheme};
+use storage::Scheme;
 use vault::format::{self, Layout, Span, error::Error};
 
 const LEN: usize = 3 * CHUNK_LEN + 100;
@@ -12,13 +12,6 @@ const STRIDE: usize = CHUNK_LEN + 16;
 
 fn sealed() -> Vec<u8> {
     seal(Layout::V2, Scheme::Ocb3, LEN)
-}
-
-#[test]
-fn wrong_key() {
-    let outcome =
-        format::read_through(under(&Keys::generate().unwrap()), Cursor::new(sealed()), Span::ALL, Vec::new());
-    assert!(matches!(outcome, Err(Error::Storage(WrongKeyOrContext))));
 }
 
 #[test]

@@ -26,15 +26,6 @@ fn committed_files_still_open() {
 }
 
 #[test]
-fn version_1_never_had_daead() {
-    let mut file = seal(v1(), Scheme::Ocb3, V1_LEN);
-    file[9] = Scheme::Daead as u8;
-    let checksum = crc32fast::hash(&file[..HEADER - 4]);
-    file[HEADER - 4..HEADER].copy_from_slice(&checksum.to_be_bytes());
-    assert_refused!(&file, vault::format::error::Error::Storage(storage::Error::UnknownScheme(4)));
-}
-
-#[test]
 fn version_2_has_the_documented_layout() {
     fn check<S: Suite>(scheme: Scheme, prefix: &[u8]) {
         let file = seal(Layout::V2, scheme, V2_LEN);
