@@ -63,7 +63,7 @@ impl Depth {
     }
 
     /// `zeroize_stack` does this with one `memset`. Past 2 KiB, glibc's takes a string instruction, whose start alone costs
-    /// a Zen 3 as long as a packet does, and which is then quicker than plain stores. So a short frame goes in pieces.
+    /// a Zen 3 as long as a packet does. So a short frame goes in pieces. On a Zen 4 a long one is quicker whole.
     #[inline(never)]
     fn clear_frame<const BYTES: usize>(self) {
         let piece_len = if BYTES <= 5 * KIB { 2 * KIB } else { BYTES };

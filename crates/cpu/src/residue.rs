@@ -100,7 +100,6 @@ impl<T: HasDepth> DerefMut for SecretKey<T> {
 impl<T: HasDepth> Drop for SecretKey<T> {
     #[inline]
     fn drop(&mut self) {
-        self.depth().clear();
-        clear_vector_registers();
+        drop(Sweeper(self.depth()));
     }
 }

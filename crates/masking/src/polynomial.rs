@@ -16,7 +16,7 @@ const LIMBS: usize = 2 * MAX_DEGREE / LIMB_BITS + 2;
 /// Bit i of limb j is the coefficient of x^(64j + i).
 ///
 /// The `const` methods run while compiling, where there are no iterators, hence their `while` loops.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Polynomial([u64; LIMBS]);
 
 impl Polynomial {

@@ -68,12 +68,6 @@ impl<M: AsMac> HasDepth for Mac<M> {
     }
 }
 
-impl<M: AsMac> From<M> for Mac<M> {
-    fn from(mode: M) -> Self {
-        Self::new(mode)
-    }
-}
-
 impl<M: AsMac> Clone for Run<M> {
     fn clone(&self) -> Self {
         Self { state: self.state.clone(), carry: self.carry.clone() }

@@ -55,15 +55,11 @@ impl Remainders<'_> {
         power
     }
 
-    /// Whether the order of x divides 2^degree - 1, and is a multiple of each of these prime factors of that.
-    fn order_has_factors(&self, primes: &[BigUint]) -> bool {
+    /// Whether the order of x divides 2^degree - 1, and is a multiple of each prime factor of that.
+    fn is_primitive(&self) -> bool {
         let order = group_order(self.degree);
         let is_needed = |prime| self.x_to_the(&(&order / prime)) != Polynomial::ONE;
-        self.x_to_the(&order) == Polynomial::ONE && primes.iter().all(is_needed)
-    }
-
-    fn is_primitive(&self) -> bool {
-        self.order_has_factors(&primes(self.degree))
+        self.x_to_the(&order) == Polynomial::ONE && primes(self.degree).iter().all(is_needed)
     }
 }
 
