@@ -12,9 +12,6 @@ use std::{
 const MESSAGE_LEN: usize = 16 << 10;
 
 fn main() {
-    #[cfg(feature = "planted-call")]
-    planted_call();
-
     let figure = env::args().nth(1);
     macro_rules! print_each {
         ($($type:ident)+) => {$(
@@ -71,21 +68,4 @@ fn stack_bytes(name: &str) -> u128 {
     let key = dependent::scrambled(KEY_LEN, 7);
     let mut cases = [Case::new(0, vec![0; MESSAGE_LEN + 1000])];
     remains_of(1 << 20, || (subject.run)(&key, Setup::New, &mut cases)).stack.len() as u128
-}
-
-/// The fault that `scripts/kernel-calls` looks for.
-#[cfg(feature = "planted-call")]
-fn planted_call() {
-    #[inline(never)]
-    fn planted_helper(value: usize) {
-        std::hint::black_box(value);
-    }
-    #[cfg(target_arch = "x86_64")]
-    let token = cpu::AesNi::detect();
-    #[cfg(target_arch = "aarch64")]
-    let token = cpu::ArmAes::detect();
-    let count = env::args().count();
-    if let Some(token) = token {
-        cpu::enter!(token, (0..count).for_each(planted_helper));
-    }
 }
