@@ -7,6 +7,9 @@ use testkit::reference::pattern;
 /// Empty, short, around each block size, and across several of the widest batches.
 const LENGTHS: [usize; 16] = [0, 1, 7, 15, 16, 17, 33, 64, 100, 127, 128, 129, 400, 1024, 1999, 4500];
 
+/// Portable LAE is so slow that longer messages would take most of the run. This is two groups of SPRING's counter.
+const LONGEST_FOR_PORTABLE_LAE: usize = 1024;
+
 /// Long enough to be shared among threads.
 const THREADED_LEN: usize = 530_001;
 
@@ -23,10 +26,12 @@ fn thirds(bytes: &[u8]) -> [&[u8]; 3] {
 
 pub fn aead(entry: &Entry<dyn Cipher>, tier: Tier) {
     let subject = Subject::new(entry, tier);
+    let is_portable_lae = entry.instance.scheme.starts_with("lae") && tier.limit(entry.backend) == "portable";
+    let lengths = LENGTHS.into_iter().filter(|&len| !is_portable_lae || len <= LONGEST_FOR_PORTABLE_LAE);
     // With a public message, only the key can make the outputs secret.
     subject.whole(Way::OneCall(&[]), &pattern(1999, 0));
 
-    for (len, header_len) in LENGTHS.into_iter().zip(LENGTHS.into_iter().cycle().skip(5)) {
+    for (len, header_len) in lengths.clone().zip(lengths.cycle().skip(5)) {
         let (message, header) = (secret(len), secret(if entry.max_header == 0 { 0 } else { header_len }));
         let pieces = thirds(&header);
         for way in [Way::OneCall(&header), Way::Pieces(&pieces), Way::Headers(&pieces)] {
