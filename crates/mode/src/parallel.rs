@@ -160,18 +160,17 @@ fn accumulate<'a, M: Seek + Sync, D: Data>(
     shares: Shares,
     work: &(impl Fn(&mut M::State<'a>, D) + Sync),
 ) {
-    // Each thread has its own bit.
-    let _dit = Dit::set();
-    let Some(middle) = shares.middle(data.len()) else {
-        return without_residue(DEPTH_OF_SHARE, || work(state, data));
-    };
-    let (left, right) = data.split(middle);
-    let mut fork = Secret::new(mode.fork(state, middle as u64));
-    rayon::join(
-        || accumulate(mode, state, left, shares, work),
-        || accumulate(mode, &mut fork, right, shares, work),
-    );
-    mode.join(state, &fork);
+    // Any thread may run this, and forking and joining handle masks too.
+    without_residue(DEPTH_OF_SHARE, || {
+        let Some(middle) = shares.middle(data.len()) else { return work(state, data) };
+        let (left, right) = data.split(middle);
+        let mut fork = Secret::new(mode.fork(state, middle as u64));
+        rayon::join(
+            || accumulate(mode, state, left, shares, work),
+            || accumulate(mode, &mut fork, right, shares, work),
+        );
+        mode.join(state, &fork);
+    });
 }
 
 /// How finely a pass is divided.

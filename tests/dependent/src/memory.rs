@@ -2,7 +2,8 @@
 
 use std::{hint::black_box, ptr};
 
-const PAINT: u8 = 0xa5;
+/// What the stack holds where nothing wrote.
+pub const PAINT: u8 = 0xa5;
 
 /// What a call left behind.
 pub struct Remains {

@@ -4,8 +4,29 @@
 //! So the scan need not know what a secret looks like, and finds masks and derived keys as it finds the key itself.
 
 use cpu::{Depth, Tier};
-use dependent::{Case, KEY_LEN, Setup, Subject, memory, scrambled, subjects};
-use std::{cell::LazyCell, collections::HashSet, hint::black_box};
+use dependent::{
+    Case, KEY_LEN, Setup, Subject,
+    memory::{self, PAINT, Remains},
+    scrambled, subjects,
+};
+use masked_aead::{
+    aead::KeyInit,
+    dae::Aes128Daead,
+    gocb::Aes128Ocb3,
+    lae_spring::Lae2,
+    opp_mro::{Mro6, Opp6, staged::Parallel},
+    pae::Aes128Paead1,
+};
+use std::{
+    cell::LazyCell,
+    collections::HashSet,
+    hint::black_box,
+    sync::{
+        Barrier,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    thread,
+};
 
 /// The bytes that are judged together.
 const UNIT: usize = 16;
@@ -16,13 +37,13 @@ const LEAST_SECRET: usize = 12;
 /// The shortest piece of an output that is recognised.
 const PIECE: usize = 4;
 
-/// Whether a unit could be two pointers of 48 bits. Two runs get different ones, whatever their keys.
-fn is_pointers(unit: &[u8]) -> bool {
-    unit.chunks(8).all(|word| word.ends_with(&[0, 0]))
+/// Whether each half of a unit could be a pointer of 48 bits, or is still painted. Two runs differ in these, whatever their keys.
+fn is_pointers_or_paint(unit: &[u8]) -> bool {
+    unit.chunks(8).all(|word| word.ends_with(&[0, 0]) || word.ends_with(&[PAINT, PAINT]))
 }
 
 /// What `body` leaves if the last quarter of each depth is not cleared.
-fn remains_of(depth: usize, body: impl FnOnce()) -> memory::Remains {
+fn remains_of(depth: usize, body: impl FnOnce()) -> Remains {
     Depth::spare_the_last_quarter();
     memory::remains_of(depth, body)
 }
@@ -39,13 +60,19 @@ fn residue(subject: &Subject, setup: Setup, way: usize, len: usize) -> Vec<Strin
         // Making the key has left parts of it in the registers.
         cpu::without_residue(Depth::Shallow, || ());
         let remains = remains_of(depth, || (subject.run)(&key, setup, &mut cases));
-        ([remains.stack, remains.registers], [&cases[0].sealed[..], &cases[0].tags].concat())
+        assert!(remains.stack.len() < depth, "{} goes deeper than the scan", subject.name);
+        (remains, [&cases[0].sealed[..], &cases[0].tags].concat())
     });
+    secrets_in(&ours, &others, &outputs)
+}
 
+/// Where the remains under two keys differ by more than pieces of our `outputs`.
+fn secrets_in(ours: &Remains, others: &Remains, outputs: &[u8]) -> Vec<String> {
     let public = LazyCell::new(|| HashSet::<&[u8]>::from_iter(outputs.windows(PIECE)));
     let mut found = Vec::new();
-    for ((ours, others), place) in ours.iter().zip(&others).zip(["the stack", "the registers"]) {
-        assert!(ours.len() < depth, "{} goes deeper than the scan", subject.name);
+    let places =
+        [("the stack", &ours.stack, &others.stack), ("the registers", &ours.registers, &others.registers)];
+    for (place, ours, others) in places {
         // From the top, since the stack's lowest byte may happen to look like paint.
         let len = ours.len().min(others.len());
         let (ours, others) = (&ours[ours.len() - len..], &others[others.len() - len..]);
@@ -58,7 +85,7 @@ fn residue(subject: &Subject, setup: Setup, way: usize, len: usize) -> Vec<Strin
             let unit = len - below - UNIT..len - below;
             let differing = || unit.clone().filter(|&at| ours[at] != others[at]);
             ours[unit.clone()] != others[unit.clone()]
-                && !(is_pointers(&ours[unit.clone()]) && is_pointers(&others[unit.clone()]))
+                && !(is_pointers_or_paint(&ours[unit.clone()]) && is_pointers_or_paint(&others[unit.clone()]))
                 && differing().count() >= LEAST_SECRET
                 && differing().filter(|&at| !is_public(at)).count() >= LEAST_SECRET
         };
@@ -89,6 +116,48 @@ fn nothing_that_depends_on_the_key_stays_after_its_drop() {
             }
         }
     }
+    assert!(found.is_empty(), "{found:#?}");
+}
+
+/// What the one thread of the global pool is left with, once it has sealed a message for another thread.
+fn remains_of_worker<S: KeyInit + Parallel>(seed: u8) -> Remains {
+    /// Four shares, so that the worker also forks and joins.
+    const MESSAGE_LEN: usize = (1 << 20) + 1000;
+
+    let has_started = Barrier::new(2);
+    let is_sealed = AtomicBool::new(false);
+    let mut remains = None;
+    rayon::in_place_scope(|scope| {
+        scope.spawn(|_| {
+            has_started.wait();
+            // The worker takes the message's jobs from here, and so runs them on the painted stack.
+            remains = Some(remains_of(256 << 10, || {
+                while !is_sealed.load(Relaxed) {
+                    rayon::yield_now();
+                    thread::yield_now();
+                }
+            }));
+        });
+        has_started.wait();
+        let cipher = S::new_from_slice(&scrambled(S::key_size(), seed)).unwrap();
+        let mut message = vec![0; MESSAGE_LEN];
+        cipher.start(&Default::default(), &[]).unwrap().par_encrypt(message[..].as_mut().into()).unwrap();
+        is_sealed.store(true, Relaxed);
+    });
+    remains.unwrap()
+}
+
+#[test]
+fn nothing_stays_with_the_threads_that_share_a_message() {
+    rayon::ThreadPoolBuilder::new().num_threads(1).build_global().unwrap();
+    let mut found = Vec::new();
+    macro_rules! scan {
+        ($($type:ident)+) => {$(
+            let [_, ours, others] = [1, 2, 3].map(remains_of_worker::<$type>);
+            found.extend(secrets_in(&ours, &others, &[]).into_iter().map(|place| (stringify!($type), place)));
+        )+};
+    }
+    scan!(Opp6 Mro6 Aes128Ocb3 Aes128Paead1 Aes128Daead Lae2);
     assert!(found.is_empty(), "{found:#?}");
 }
 
