@@ -56,7 +56,9 @@ impl Keys {
             Err(_) => {
                 // A `bytearray` is copied, and its owner cannot wipe that copy.
                 let (data, mut copy) = (text.extract::<Data>()?, Zeroizing::new(Vec::new()));
-                storage::Keys::from_text(data.fixed_range(text.py(), 0..data.len(), &mut copy)?)
+                // One byte past the limit is enough to be refused.
+                let len = data.len().min(storage::fronts::LONGEST_TEXT + 1);
+                storage::Keys::from_text(data.fixed_range(text.py(), 0..len, &mut copy)?)
             }
         };
         keys.map(Self).map_err(not_a_key_file)

@@ -1,5 +1,6 @@
 """Key files, the ways to find keys, and rotation."""
 
+import mmap
 import os
 import pickle
 
@@ -23,6 +24,15 @@ def test_a_key_file_is_private_and_never_replaced(tmp_path):
     assert Chunked.from_key_file(path).decrypt(Chunked(KEY).encrypt(b"old")) == b"old"
     with pytest.raises(TypeError, match="pickled"):
         pickle.dumps(Keys.generate())
+
+
+def test_a_huge_buffer_is_refused_without_being_copied(tmp_path):
+    assert repr(Keys.from_text(bytearray(NEW, "ascii"))) == "<Keys count=1>"
+    with open(tmp_path / "sparse", "w+b") as file:
+        file.truncate(1 << 38)
+        with mmap.mmap(file.fileno(), 0) as huge, pytest.raises(ValueError, match="at most"):
+            Keys.from_text(huge)
+        file.truncate(0)
 
 
 def test_the_environment_and_a_function(monkeypatch, keys, tmp_path):

@@ -11,6 +11,7 @@ use std::{
 };
 use zeroize::Zeroizing;
 
+/// The most bytes in a key file.
 pub const LONGEST_TEXT: usize = 1 << 20;
 pub const MOST_KEYS: usize = 4096;
 

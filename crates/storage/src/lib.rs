@@ -32,6 +32,7 @@ pub mod fronts {
     pub use crate::{
         file_key::{AnyScheme, FileKey},
         form::{Form, PREFIX_LEN, header_len},
+        key_file::LONGEST_TEXT,
         keys::KEY_LEN,
         scheme::AnyCipher,
     };
