@@ -193,7 +193,7 @@ pub fn table(race: &mut Race) -> Table {
         "% of the AEAD",
         "read, GB/s",
         "% of the AEAD's opening",
-        "% of a copy and that",
+        "% of copying and opening",
         "seal 100 B, µs",
         "open 100 B, µs",
     ];
