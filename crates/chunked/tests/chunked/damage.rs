@@ -1,14 +1,7 @@
 //! Each kind of damage is refused under its own name, by every way of opening.
 
 use crate::support::*;
-use chunked::{
-    CHUNK_LEN, Chunked, Error, HEADER_LEN, KeyInit, Payload, Suite,
-    aead::{
-        self, AeadCore, AeadInOut, KeySizeUser, Nonce, Tag, TagPosition,
-        consts::{U12, U16},
-        inout::InOutBuf,
-    },
-};
+use chunked::{CHUNK_LEN, Error, HEADER_LEN, KeyInit, Payload};
 use std::io::{Cursor, ErrorKind, Read, Seek, SeekFrom};
 
 const LEN: usize = 3 * CHUNK_LEN + 100;
@@ -124,62 +117,6 @@ fn the_ends_of_each_chunk_and_tag_altered() {
             assert_refused(&sealed, Error::Altered { index: index as u64 });
         }
     }
-}
-
-/// An AEAD that leaves its plaintext in the buffer after a wrong tag.
-struct Careless;
-
-impl KeySizeUser for Careless {
-    type KeySize = U16;
-}
-
-impl KeyInit for Careless {
-    fn new(_: &aead::Key<Self>) -> Self {
-        Self
-    }
-}
-
-impl AeadCore for Careless {
-    type NonceSize = U12;
-    type TagSize = U16;
-    const TAG_POSITION: TagPosition = TagPosition::Postfix;
-}
-
-impl AeadInOut for Careless {
-    fn encrypt_inout_detached(
-        &self,
-        _: &Nonce<Self>,
-        _: &[u8],
-        buffer: InOutBuf<u8>,
-    ) -> aead::Result<Tag<Self>> {
-        let _ = buffer.into_out_with_copied_in();
-        Ok(Default::default())
-    }
-
-    fn decrypt_inout_detached(
-        &self,
-        _: &Nonce<Self>,
-        _: &[u8],
-        buffer: InOutBuf<u8>,
-        _: &Tag<Self>,
-    ) -> aead::Result<()> {
-        let _ = buffer.into_out_with_copied_in();
-        Err(aead::Error)
-    }
-}
-
-impl Suite for Careless {
-    type Aead = Self;
-    const NAME: &'static str = "CARELESS";
-}
-
-#[test]
-fn unverified_plaintext_never_stays_in_the_callers_buffer() {
-    let cipher: Chunked<Careless> = keyed();
-    let sealed = cipher.encrypt(&[7; CHUNK_LEN][..]).unwrap();
-    let mut output = [0; CHUNK_LEN];
-    cipher.reader(b"", &sealed[..]).unwrap().read(&mut output).unwrap_err();
-    assert!(!output.contains(&7));
 }
 
 #[test]

@@ -1,15 +1,8 @@
-//! The most chunks in a message, and the greatest sizes of a suite.
+//! The most chunks in a message.
 
 use crate::support::*;
-use chunked::{
-    Aes128Ocb3, CHUNK_LEN, Chunked, ChunkedAes256Ocb3, ChunkedMro6, ChunkedOpp6, Error, HEADER_LEN, Suite,
-    aead::{
-        self, AeadCore, AeadInOut, Key, KeyInit, KeySizeUser, Nonce, Tag, TagPosition,
-        consts::{U96, U128},
-        inout::InOutBuf,
-    },
-};
-use std::io::{self, Read, Write};
+use chunked::{Aes128Ocb3, CHUNK_LEN, Chunked, ChunkedAes256Ocb3, ChunkedMro6, ChunkedOpp6, Error, Suite};
+use std::io::{self, Write};
 
 /// The same bytes as [`Cipher`], with a limit that a test can reach.
 struct TwoChunks;
@@ -65,64 +58,4 @@ fn a_message_past_the_limit_does_not_open() {
     assert_eq!(cause(io::copy(&mut reader, &mut io::sink()).unwrap_err()), Error::TooLong);
     let opener = cipher.opener(CONTEXT, &sealed).unwrap();
     assert_eq!(opener.open_chunk(u64::MAX, &mut [0; TAG_LEN]), Err(Error::TooLong));
-}
-
-/// It has the longest key, nonce and tag that a suite may have, and only copies.
-struct Widest;
-
-impl Suite for Widest {
-    type Aead = Self;
-    const NAME: &'static str = "WIDEST";
-}
-
-impl KeySizeUser for Widest {
-    type KeySize = U128;
-}
-
-impl KeyInit for Widest {
-    fn new(_: &Key<Self>) -> Self {
-        Self
-    }
-}
-
-impl AeadCore for Widest {
-    type NonceSize = U96;
-    type TagSize = U128;
-    const TAG_POSITION: TagPosition = TagPosition::Postfix;
-}
-
-impl AeadInOut for Widest {
-    fn encrypt_inout_detached(
-        &self,
-        _: &Nonce<Self>,
-        _: &[u8],
-        buffer: InOutBuf<'_, '_, u8>,
-    ) -> aead::Result<Tag<Self>> {
-        let _ = buffer.into_out_with_copied_in();
-        Ok(Tag::<Self>::default())
-    }
-
-    fn decrypt_inout_detached(
-        &self,
-        _: &Nonce<Self>,
-        _: &[u8],
-        buffer: InOutBuf<'_, '_, u8>,
-        _: &Tag<Self>,
-    ) -> aead::Result<()> {
-        let _ = buffer.into_out_with_copied_in();
-        Ok(())
-    }
-}
-
-#[test]
-fn the_buffers_fit_the_widest_suite() {
-    let message = pattern(CHUNK_LEN + 1);
-    let mut writer = keyed::<Widest>().writer(CONTEXT, Vec::new()).unwrap();
-    writer.write_all(&message).unwrap();
-    let sealed = writer.finish().unwrap();
-    assert_eq!(sealed.len(), HEADER_LEN + message.len() + 2 * 128);
-
-    let mut opened = Vec::new();
-    keyed::<Widest>().reader(CONTEXT, &sealed[..]).unwrap().read_to_end(&mut opened).unwrap();
-    assert!(opened == message);
 }

@@ -6,6 +6,7 @@ mod damage;
 mod interoperation;
 mod keyring;
 mod limits;
+mod own_suite;
 mod parts;
 mod rule;
 mod seeks;
