@@ -40,7 +40,8 @@ impl Race {
 
     /// Adds a job, and returns the nanoseconds of one operation.
     pub fn nanoseconds(&mut self, job: Job) -> Figure {
-        self.enter(job).nanoseconds()
+        let Entrant(index) = self.enter(job);
+        Figure(Rc::new(move |timings| timings.nanoseconds[index]))
     }
 
     /// Times them all, for `longest` or, if they are few, long enough to outlast a neighbour's burst.
@@ -62,11 +63,6 @@ impl Entrant {
     /// The core cycles of one operation.
     pub fn cycles(self) -> Figure {
         Figure(Rc::new(move |timings| timings.cycles[self.0]))
-    }
-
-    /// The nanoseconds of one operation.
-    pub fn nanoseconds(self) -> Figure {
-        Figure(Rc::new(move |timings| timings.nanoseconds[self.0]))
     }
 }
 

@@ -99,45 +99,17 @@ fn check_file(name: &str) {
     }
 }
 
-#[test]
-fn opp_mro() {
-    check_file("opp-mro");
+/// A test for each file, so that they run side by side.
+macro_rules! files {
+    ($($stem:ident)+) => {$(
+        #[test]
+        fn $stem() {
+            check_file(&stringify!($stem).replace('_', "-"));
+        }
+    )+};
 }
 
-#[test]
-fn opp_with_short_tags() {
-    check_file("opp-short-tags");
-}
-
-#[test]
-fn any_permutation() {
-    check_file("any-permutation");
-}
-
-#[test]
-fn gocb() {
-    check_file("gocb");
-}
-
-#[test]
-fn pae() {
-    check_file("pae");
-}
-
-#[test]
-fn dae() {
-    check_file("dae");
-}
-
-#[test]
-fn pomd() {
-    check_file("pomd");
-}
-
-#[test]
-fn lae_spring() {
-    check_file("lae-spring");
-}
+files!(opp_mro opp_short_tags any_permutation gocb pae dae pomd lae_spring);
 
 #[test]
 fn spring() {

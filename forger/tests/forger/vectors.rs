@@ -13,39 +13,15 @@ const MESSAGE_OFFSET: usize = 0;
 const AAD_OFFSET: usize = 100;
 
 #[test]
-fn opp_mro() {
-    check_file("opp-mro");
-    check_file("opp-short-tags");
-}
-
-#[test]
-fn gocb() {
-    check_file("gocb");
-}
-
-#[test]
-fn pae_dae() {
-    check_file("pae");
-    check_file("dae");
-}
-
-#[test]
-fn pomd() {
-    check_file("pomd");
-}
-
-#[test]
-fn lae_spring() {
-    check_file("lae-spring");
-}
-
-fn check_file(stem: &str) {
-    let file = fs::read_to_string(format!("{}/../tests/vectors/{stem}.jsonl", env!("CARGO_MANIFEST_DIR")));
-    let mut rows: Vec<_> =
-        file.unwrap().lines().map(|line| Row(serde_json::from_str(line).unwrap())).collect();
-    rows.retain(|row| !NOT_MODELLED.contains(&row.name()) && row.0.get("header_lens").is_none());
-    assert!(!rows.is_empty(), "{stem} has no rows");
-    rows.iter().for_each(Row::check);
+fn each_modelled_row_holds() {
+    for stem in ["opp-mro", "opp-short-tags", "gocb", "pae", "dae", "pomd", "lae-spring"] {
+        let path = format!("{}/../tests/vectors/{stem}.jsonl", env!("CARGO_MANIFEST_DIR"));
+        let file = fs::read_to_string(path).unwrap();
+        let mut rows: Vec<_> = file.lines().map(|line| Row(serde_json::from_str(line).unwrap())).collect();
+        rows.retain(|row| !NOT_MODELLED.contains(&row.name()) && row.0.get("header_lens").is_none());
+        assert!(!rows.is_empty(), "{stem} has no rows");
+        rows.iter().for_each(Row::check);
+    }
 }
 
 struct Row(Value);

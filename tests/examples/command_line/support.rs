@@ -1,9 +1,7 @@
 //! Building an example, and judging how it ended.
 
-use std::{
-    path::PathBuf,
-    process::{Command, Output},
-};
+pub use crate::endings::{fails, succeeds};
+use std::path::PathBuf;
 
 pub fn build(example: &str) -> PathBuf {
     escargot::CargoBuild::new()
@@ -14,21 +12,4 @@ pub fn build(example: &str) -> PathBuf {
         .unwrap()
         .path()
         .into()
-}
-
-/// Returns standard output, having asserted success and a silent standard error.
-#[track_caller]
-pub fn succeeds(command: &mut Command) -> Vec<u8> {
-    let Output { status, stdout, stderr } = command.output().unwrap();
-    assert!(status.success() && stderr.is_empty(), "{status}: {}", String::from_utf8_lossy(&stderr));
-    stdout
-}
-
-/// Asserts exit status 1, and one line that names `cause`.
-#[track_caller]
-pub fn fails(command: &mut Command, cause: &str) {
-    let Output { status, stderr, .. } = command.env_remove("RUST_BACKTRACE").output().unwrap();
-    let message = String::from_utf8(stderr).unwrap();
-    assert!(message.contains(cause) && message.lines().count() == 1, "not {cause:?}: {message}");
-    assert_eq!(status.code(), Some(1));
 }

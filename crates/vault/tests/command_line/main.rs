@@ -5,6 +5,7 @@ mod command_line {
     mod basics;
     #[cfg(unix)]
     mod changing_inputs;
+    mod endings;
     #[cfg(all(target_os = "linux", any(target_arch = "aarch64", target_arch = "x86_64")))]
     mod file_systems;
     #[cfg(unix)]

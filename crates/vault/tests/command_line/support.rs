@@ -1,10 +1,11 @@
 //! A folder to run `vault` in, and judging how it ended.
 
+pub use super::endings::{fails, succeeds};
 use std::{
     fs,
     io::Write,
     path::PathBuf,
-    process::{Child, Command, Output, Stdio},
+    process::{Child, Command, Stdio},
 };
 use tempfile::TempDir;
 
@@ -67,21 +68,4 @@ impl Folder {
         child.stdin.as_mut().unwrap().write_all(&self.read(input)).unwrap();
         child
     }
-}
-
-/// Returns standard output, having asserted success and a silent standard error.
-#[track_caller]
-pub fn succeeds(command: &mut Command) -> Vec<u8> {
-    let Output { status, stdout, stderr } = command.output().unwrap();
-    assert!(status.success() && stderr.is_empty(), "{status}: {}", String::from_utf8_lossy(&stderr));
-    stdout
-}
-
-/// Asserts exit status 1, and one line that names `cause`.
-#[track_caller]
-pub fn fails(command: &mut Command, cause: &str) {
-    let Output { status, stderr, .. } = command.output().unwrap();
-    let message = String::from_utf8(stderr).unwrap();
-    assert!(message.contains(cause) && message.lines().count() == 1, "not {cause:?}: {message}");
-    assert_eq!(status.code(), Some(1));
 }
