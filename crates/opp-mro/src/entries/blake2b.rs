@@ -150,9 +150,7 @@ impl Entries for Key {
     #[inline(never)]
     fn mro_absorb(&self, run: &mut RunOf<Self>, string: &[u8]) {
         wide_or_plain!(self.backend_for(blocks_in(string.len())),
-            wide: |lanes, N| {
-                wide::hash::add_to_run::<_, N, { room_for_one(N) }>(lanes, self.p, run, string, ShortBlock::SameMask)
-            },
+            wide: |lanes, N| wide::hash::add_to_run::<_, N>(lanes, self.p, run, string, ShortBlock::SameMask),
             plain: plain::mro::absorb(self, run, string),
         )
     }
@@ -261,9 +259,7 @@ impl OppEntries for Key {
     #[inline(never)]
     fn opp_header(&self, run: &mut RunOf<Self>, header: &[u8]) {
         wide_or_plain!(self.backend_for(blocks_in(header.len())),
-            wide: |lanes, N| {
-                wide::hash::add_to_run::<_, N, { room_for_one(N) }>(lanes, self.p, run, header, ShortBlock::BetaOfMask)
-            },
+            wide: |lanes, N| wide::hash::add_to_run::<_, N>(lanes, self.p, run, header, ShortBlock::BetaOfMask),
             plain: plain::opp::abs_header(self, run, header),
         )
     }

@@ -116,6 +116,12 @@ impl AsMac for MroKey<Key> {
     fn start_mac(&self) -> Self::State<'static> {
         self.start_with_header(&[0; NONCE_LEN], &[])
     }
+
+    /// Only one string's calls ever wait, and not a whole message's.
+    #[inline]
+    fn depth_of_mac(&self) -> Depth {
+        Depth::Medium
+    }
 }
 
 impl<K: Entries> TwoPass for MroKey<K> {

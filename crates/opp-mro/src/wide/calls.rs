@@ -61,7 +61,7 @@ impl<R: Row, const ROOM: usize> Calls<R, ROOM> {
         lanes: L,
         p: Permutation,
     ) -> Answers<'_, R> {
-        const { assert!(N > 1 && ROOM >= room_for_one(N)) };
+        const { assert!(N > 1 && ROOM >= N) };
         let [forward, inverse] = self.0.drain();
         lanes.permute_all::<INVERSE>(p, inverse);
         lanes.permute_all::<FORWARD>(p, forward);

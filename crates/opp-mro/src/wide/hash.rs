@@ -24,14 +24,15 @@ pub enum ShortBlock {
 
 /// Adds the blocks of `string` to a run in stages.
 #[inline(always)]
-pub fn add_to_run<L: Permuter<N>, const N: usize, const ROOM: usize>(
+pub fn add_to_run<L: Permuter<N>, const N: usize>(
     lanes: L,
     p: Permutation,
     run: &mut RunOf<Key>,
     string: &[u8],
     short_block: ShortBlock,
 ) {
-    let calls = &mut Calls::<_, ROOM>::new();
+    // One string leaves at most a call for each lane.
+    let calls = &mut Calls::<_, N>::new();
     let mut mask = lanes.rows(run.mask.words());
     let mut sum = lanes.read(&run.sum, 0);
     ask(lanes, p, calls, &mut mask, &mut sum, string, short_block);
