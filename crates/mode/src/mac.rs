@@ -1,11 +1,13 @@
 //! A mode's tag as a streaming MAC.
 
 use crate::{AsMac, Depth, Dit, HasDepth, LastChunk, Secret, carry::Carry};
+use core::mem::ManuallyDrop;
 
-/// A key, and a message in progress.
+/// A key, and a message in progress. Its owner wipes it.
 pub struct Mac<M: AsMac> {
     mode: M,
-    run: Secret<Run<M>>,
+    /// A reset wipes it. A drop would only do so twice.
+    run: ManuallyDrop<Secret<Run<M>>>,
 }
 
 struct Run<M: AsMac> {
@@ -20,7 +22,7 @@ impl<M: AsMac> Mac<M> {
     /// Before any input.
     #[inline]
     pub const fn new(mode: M) -> Self {
-        Self { mode, run: Self::FRESH }
+        Self { mode, run: ManuallyDrop::new(Self::FRESH) }
     }
 
     /// The key, for building it in place.
@@ -33,7 +35,7 @@ impl<M: AsMac> Mac<M> {
     pub fn update(&mut self, piece: &[u8]) {
         let _dit = Dit::set();
         let mode = &self.mode;
-        let Run { state, carry } = &mut *self.run;
+        let Run { state, carry } = &mut **self.run;
         carry.push(piece, |chunks| mode.absorb(state.get_or_insert_with(|| mode.start_mac()), chunks));
     }
 
@@ -42,7 +44,7 @@ impl<M: AsMac> Mac<M> {
     pub fn tag(&mut self) -> M::Tag {
         let _dit = Dit::set();
         let mode = &self.mode;
-        let Run { state, carry } = &mut *self.run;
+        let Run { state, carry } = &mut **self.run;
         mode.tag(state.get_or_insert_with(|| mode.start_mac()), carry.held())
     }
 
@@ -57,7 +59,7 @@ impl<M: AsMac> Mac<M> {
     /// Forgets the input.
     #[inline]
     pub fn reset(&mut self) {
-        self.run = Self::FRESH;
+        *self.run = Self::FRESH;
     }
 }
 
@@ -83,6 +85,6 @@ impl<M: AsMac + Clone> Clone for Mac<M> {
     #[inline]
     fn clone_from(&mut self, source: &Self) {
         self.mode.clone_from(&source.mode);
-        self.run = source.run.clone();
+        *self.run = Secret::clone(&source.run);
     }
 }
