@@ -99,13 +99,15 @@ fn secrets_in(ours: &Remains, others: &Remains, outputs: &[u8]) -> Vec<String> {
 
 #[test]
 fn nothing_that_depends_on_the_key_stays_after_its_drop() {
-    let longest = if dependent::is_quick() { 4500 } else { 20_000 };
-    let runs = [(Setup::FromSlice, 1), (Setup::New, 100), (Setup::New, 1400), (Setup::New, longest)];
+    // After their strides, two thirds of 5500 bytes and all of 20,000 leave enough blocks for the widest lanes.
+    let lengths: &[usize] =
+        if dependent::is_quick() { &[100, 1400, 4500] } else { &[100, 1400, 5500, 20_000] };
+    let runs = [(Setup::FromSlice, 1)].into_iter().chain(lengths.iter().map(|&len| (Setup::New, len)));
     let mut found = Vec::new();
     for subject in subjects().into_iter().filter(|subject| !subject.is_skipped()) {
         for (tier, backend) in subject.backends() {
             for (way, name) in subject.ways.iter().enumerate() {
-                for (setup, len) in runs {
+                for (setup, len) in runs.clone() {
                     for place in tier.limit(|| residue(&subject, setup, way, len)) {
                         found.push(format!(
                             "{} on {backend}, {setup:?}, {name} of {len} bytes: {place}",
