@@ -22,7 +22,7 @@ pub enum Depth {
     Medium,
     /// LAE with AVX-512, which must still fit a stack of 16 KiB.
     Spring512,
-    /// The widest lanes, keys within keys, and a cipher or permutation that is not ours.
+    /// A whole message in the widest lanes, keys within keys, and a cipher or permutation that is not ours.
     Deep,
     /// A batch in lanes.
     Deepest,

@@ -1,12 +1,12 @@
 //! A mode's tag as a streaming MAC.
 
 use crate::{AsMac, Depth, Dit, HasDepth, LastChunk, Secret, carry::Carry};
-use core::mem::ManuallyDrop;
+use core::mem::{ManuallyDrop, needs_drop};
 
-/// A key, and a message in progress. Its owner wipes it.
+/// A key, and a message in progress. It lives in a [`SecretKey`](crate::SecretKey), whose drop wipes both.
 pub struct Mac<M: AsMac> {
     mode: M,
-    /// A reset wipes it. A drop would only do so twice.
+    /// A reset wipes it here. A drop leaves that to the owner, which would otherwise do it a second time.
     run: ManuallyDrop<Secret<Run<M>>>,
 }
 
@@ -22,6 +22,7 @@ impl<M: AsMac> Mac<M> {
     /// Before any input.
     #[inline]
     pub const fn new(mode: M) -> Self {
+        const { assert!(!needs_drop::<Run<M>>()) };
         Self { mode, run: ManuallyDrop::new(Self::FRESH) }
     }
 

@@ -106,11 +106,12 @@ pub fn leftover<const N: usize>(len: usize) -> usize {
 
 /// The jobs from `first` on whose calls fit `ROOM`, if each asks for no more than `calls_of` says.
 #[inline(always)]
-pub fn span<const ROOM: usize>(
+pub fn span<const N: usize, const ROOM: usize>(
     jobs: &[Job<'_>],
     first: usize,
     calls_of: impl Fn(&Job<'_>) -> usize,
 ) -> Range<usize> {
+    const { assert!(ROOM >= room_for_one(N)) };
     let mut count = calls_of(&jobs[first]);
     let mut end = first + 1;
     while end < jobs.len() && count + calls_of(&jobs[end]) <= ROOM {

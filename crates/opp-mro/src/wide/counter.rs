@@ -27,7 +27,7 @@ pub fn each_job<L: Permuter<N>, const N: usize, const ROOM: usize>(
 ) {
     let mut done = 0;
     while done < jobs.len() {
-        let span = span::<ROOM>(jobs, done, calls_of::<N>);
+        let span = span::<N, ROOM>(jobs, done, calls_of::<N>);
         done = span.end;
         for index in span.clone() {
             let job = &mut jobs[index];

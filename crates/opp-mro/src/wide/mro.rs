@@ -56,7 +56,7 @@ fn authenticate<L: Permuter<N>, const N: usize, const MOST: usize, const ROOM: u
 ) {
     let mut sums = ArrayVec::<_, MOST>::new();
     while sums.len() < jobs.len() {
-        let span = span::<ROOM>(jobs, sums.len(), calls_of::<N>);
+        let span = span::<N, ROOM>(jobs, sums.len(), calls_of::<N>);
         for index in span.clone() {
             let job = &mut jobs[index];
             let mut sum = lanes.zero();

@@ -33,7 +33,7 @@ pub fn each_job<L: Permuter<N>, const N: usize, const MOST: usize, const ROOM: u
 
     let mut packets = ArrayVec::<Packet<L::Row>, MOST>::new();
     while packets.len() < jobs.len() {
-        let span = span::<ROOM>(jobs, packets.len(), calls_of::<N>);
+        let span = span::<N, ROOM>(jobs, packets.len(), calls_of::<N>);
         for index in span.clone() {
             let job = &mut jobs[index];
             let mut header_mask = first_masks[index];
