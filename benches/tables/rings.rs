@@ -10,12 +10,11 @@ use masked_aead_bench::{
 use std::thread;
 
 fn open_in_a_ring_of(count: u32) -> Job {
-    let key = &[7; 32].into();
-    let add = |ring: Keyring<Aes256Ocb3>, id| ring.with_key(id, key).unwrap();
-    let ring = (1..count).fold(Keyring::new(0, key), add);
+    let key = |id: u32| id.to_le_bytes().into_iter().cycle().take(32).collect();
+    let ring_of = |id| Keyring::<Aes256Ocb3>::new(id, &key(id));
+    let ring = (1..count).fold(ring_of(0), |ring, id| ring.with_key(id, &key(id)).unwrap());
     // The records name keys from all over the ring.
-    let record =
-        |turn: u32| Keyring::<Aes256Ocb3>::new(turn * 61 % count, key).encrypt(&[0; 100][..]).unwrap();
+    let record = |turn: u32| ring_of(turn * 61 % count).encrypt(&[0; 100][..]).unwrap();
     let records = Vec::from_iter((0..16).map(record));
     let mut turn = 0;
     job(move || {
